@@ -1,0 +1,31 @@
+//! Lines and columns. They are counted once a refill, so that reading a token need not.
+
+/// Both count from 1, and columns count characters.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub line: u64,
+    pub column: u64,
+}
+
+impl Position {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// Where `text` ends, if it starts here.
+    pub fn after(mut self, mut text: &[u8]) -> Self {
+        let newlines = count(text, |byte| byte == b'\n');
+        if newlines > 0 {
+            self.line += newlines;
+            self.column = 1;
+            text = text.rsplit(|&byte| byte == b'\n').next().unwrap_or(text);
+        }
+        self.column += count(text, |byte| !matches!(byte, 0x80..=0xBF));
+        self
+    }
+}
+
+/// Counts in runs whose total fits a byte, which the compiler turns into vector code.
+fn count(text: &[u8], wanted: impl Fn(u8) -> bool) -> u64 {
+    let count_run = |run: &[u8]| run.iter().map(|&byte| u8::from(wanted(byte))).sum::<u8>();
+    let runs = text.chunks_exact(128);
+    u64::from(count_run(runs.remainder())) + runs.map(|run| u64::from(count_run(run))).sum::<u64>()
+}
