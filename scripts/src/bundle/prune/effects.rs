@@ -1,0 +1,187 @@
+//! Code that acts without being named: global attributes, and impls inside macros or functions.
+
+use std::collections::{HashMap, HashSet};
+
+use super::impl_header::ImplHeader;
+use crate::bundle::syntax::item::end_of_header;
+use crate::bundle::syntax::role::{is_macro_call, Role};
+use crate::bundle::syntax::{Kind, Token, Tokens};
+
+type Name = &'static str;
+
+pub enum Effect {
+    None,
+    /// An impl needs a type or trait of its own crate, so it is idle until one of these is named.
+    OnTypes(Vec<Name>),
+    Always,
+}
+
+/// What a stretch of tokens holds.
+#[derive(Default)]
+struct Contents {
+    is_global: bool,
+    has_outward_impl: bool,
+    words: HashSet<Name>,
+    /// The words that may be macros.
+    calls: HashSet<Name>,
+}
+
+#[derive(Default)]
+pub struct Effects {
+    /// All macros of one name together.
+    macros: HashMap<Name, Contents>,
+    types: HashSet<Name>,
+    aliases: HashSet<Name>,
+    /// Types that a macro may define.
+    pub generated: HashSet<Name>,
+    /// Functions, constants and statics.
+    pub values: HashSet<Name>,
+}
+
+impl Effects {
+    pub fn survey(libraries: &[Token]) -> Self {
+        let mut effects = Self::default();
+        effects.declarations(libraries, Role::Code, false);
+        if effects.aliases.contains("$") {
+            effects.aliases.extend(&effects.generated);
+        }
+        effects.types.extend(&effects.generated);
+        effects
+    }
+
+    pub fn is_macro(&self, name: &str) -> bool {
+        self.macros.contains_key(name)
+    }
+
+    fn declarations(&mut self, tokens: &[Token], setting: Role, in_impl: bool) {
+        let mut follows_impl = false;
+        let mut in_import = false;
+        for (index, token) in tokens.iter().enumerate() {
+            let name = token.name();
+            match tokens.behind(index, 1) {
+                "struct" | "enum" | "union" | "trait" if setting.is_macro() => {
+                    self.generated.extend([name])
+                }
+                "struct" | "enum" | "union" | "trait" => self.types.extend([name]),
+                "type" if !in_impl => self.aliases.extend([name]),
+                "as" if in_import || setting == Role::Attribute => self.aliases.extend([name]),
+                "fn" | "const" | "static" => self.values.extend([name]),
+                _ if setting.is_opaque() && name.starts_with(char::is_uppercase) => {
+                    self.generated.extend([name])
+                }
+                _ => {}
+            }
+            let role = Role::of(tokens, index);
+            if let Role::Rules { name, .. } = role {
+                self.macros.entry(name).or_default().add(token.inner());
+            }
+            if in_import {
+                token.inner().each(&mut |tokens, index| {
+                    self.aliases
+                        .extend((tokens.behind(index, 1) == "as").then_some(tokens[index].name()));
+                });
+            } else {
+                let is_impl_body = follows_impl && token.text == "{";
+                let inner = if role.is_macro()
+                    && !setting.is_opaque()
+                    && (role.is_opaque() || !matches!(role, Role::Arguments(_)))
+                {
+                    role
+                } else {
+                    setting
+                };
+                self.declarations(
+                    token.inner(),
+                    inner,
+                    is_impl_body || in_impl && token.text != "{",
+                );
+            }
+            in_import = name == "use" || in_import && name != ";";
+            follows_impl = is_impl_item(tokens, index)
+                || name == "trait"
+                || follows_impl && !matches!(name, "{" | ";");
+        }
+    }
+
+    /// What `tokens` do even if nothing names them, with the macros that they call.
+    pub fn of(&self, tokens: &[Token]) -> Effect {
+        let mut own = Contents::default();
+        own.add(tokens);
+        let mut all = vec![&own];
+        let mut seen = HashSet::new();
+        let mut next = 0;
+        while let Some(&contents) = all.get(next) {
+            let called = contents.calls.iter().filter(|&&name| seen.insert(name));
+            all.extend(called.filter_map(|name| self.macros.get(name)));
+            next += 1;
+        }
+        if all.iter().any(|contents| contents.is_global) {
+            Effect::Always
+        } else if all.iter().any(|contents| contents.has_outward_impl) {
+            self.of_impl(all.iter().flat_map(|contents| contents.words.iter().copied()))
+        } else {
+            Effect::None
+        }
+    }
+
+    /// The effect of an impl whose header is made of some of `words`.
+    pub fn of_impl(&self, words: impl Iterator<Item = Name>) -> Effect {
+        let mut types = Vec::new();
+        for word in words {
+            if self.aliases.contains(word) {
+                return Effect::Always;
+            }
+            types.extend(self.types.get(word));
+        }
+        if types.is_empty() {
+            return Effect::Always;
+        }
+        Effect::OnTypes(types)
+    }
+}
+
+impl Contents {
+    fn add(&mut self, tokens: &[Token]) {
+        tokens.each(&mut |tokens, index| {
+            let token = &tokens[index];
+            match Role::of(tokens, index) {
+                Role::Attribute => {
+                    self.is_global |= GLOBAL_ATTRIBUTES.iter().any(|name| token.inner().has(name))
+                }
+                Role::Arguments("global_asm") => self.is_global = true,
+                // A macro's name can be another's argument.
+                role if role.is_opaque() => {
+                    self.calls.extend(token.inner().iter().map(Token::name))
+                }
+                _ => {}
+            }
+            if token.kind == Kind::Ident {
+                self.words.insert(token.name());
+                self.calls.extend(is_macro_call(tokens, index).then_some(token.name()));
+            }
+            self.has_outward_impl |=
+                is_impl_item(tokens, index) && !is_on_a_neighbour(tokens, index);
+        });
+    }
+}
+
+const GLOBAL_ATTRIBUTES: [&str; 6] =
+    ["global_allocator", "no_mangle", "export_name", "used", "link_section", "panic_handler"];
+
+/// Tells an impl from `impl Trait` as a type.
+fn is_impl_item(tokens: &[Token], index: usize) -> bool {
+    tokens[index].text == "impl"
+        && !matches!(tokens.behind(index, 1), ":" | "->" | "&" | "mut" | "<" | "=")
+}
+
+/// Whether the impl at `index` is on a type that is declared beside it, and so goes where it goes.
+fn is_on_a_neighbour(tokens: &[Token], index: usize) -> bool {
+    let Some(body) = end_of_header(tokens, index) else { return false };
+    let own_type = ImplHeader::parse(&tokens[index + 1..body]).type_part;
+    let length = 1 + usize::from(own_type.text(0) == "$");
+    matches!(own_type.text(length), "" | "<")
+        && tokens.windows(length + 1).any(|declaration| {
+            matches!(declaration[0].text, "struct" | "enum" | "union")
+                && (0..length).all(|offset| declaration[offset + 1].text == own_type.text(offset))
+        })
+}

@@ -1,0 +1,291 @@
+//! Removes the libraries' unused items.
+//!
+//! That the rest still compiles would prove nothing: it also does without a `Drop`. So an item
+//! goes only if no kept code has its name, or a path to its module, and it cannot act unnamed.
+//! A trait's impl stays whole, and so does every type. In doubt, code stays.
+
+mod effects;
+mod facts;
+mod impl_header;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::scopes::{Meaning, ModuleId, Scopes};
+use super::syntax::item::{items, Item, ItemKind};
+use super::syntax::use_tree::{self, Import};
+use super::syntax::{Edits, Group, Token, Tokens};
+use effects::{Effect, Effects};
+use facts::{mentions, Fact, Rules};
+use impl_header::ImplHeader;
+
+/// `libraries` holds one `mod` item for each.
+pub fn prune(solution: &[Token], libraries: &mut Group) {
+    let scopes = Scopes::new(&[(&libraries.tokens, &[])]);
+    let mut planner = Planner {
+        scopes: &scopes,
+        effects: Effects::survey(&libraries.tokens),
+        rules: Rules::default(),
+        trait_members: HashMap::new(),
+        trait_imports: Vec::new(),
+        piece_count: 0,
+    };
+    planner.rules.add(&[], [mentions(solution), vec![Fact::Reached(scopes.roots[0])]].concat());
+    let pieces = planner.module(&libraries.tokens, scopes.roots[0]);
+    sweep(libraries, pieces, &planner.conclude());
+}
+
+/// An item, or a member of an inherent impl.
+struct Piece {
+    kept: Fact,
+    range: Range<usize>,
+    parts: Parts,
+}
+
+enum Parts {
+    None,
+    InBody(Vec<Piece>),
+    /// The tokens after `use`, and each import in them.
+    Imports(Range<usize>, Vec<(Fact, Import)>),
+}
+
+struct Planner<'a> {
+    scopes: &'a Scopes,
+    effects: Effects,
+    rules: Rules,
+    /// For each trait, the facts that each show it may be in use without being named.
+    trait_members: HashMap<(ModuleId, &'static str), Vec<Vec<Fact>>>,
+    /// Each import of a trait: its module, its fact and the trait.
+    trait_imports: Vec<(ModuleId, Fact, (ModuleId, &'static str))>,
+    piece_count: usize,
+}
+
+impl Planner<'_> {
+    fn conclude(mut self) -> HashSet<Fact> {
+        for (module, kept, imported) in self.trait_imports {
+            for member in &self.trait_members[&imported] {
+                self.rules.add(&[member, &[Fact::Reached(module)][..]].concat(), vec![kept]);
+            }
+        }
+        self.rules.conclude()
+    }
+
+    /// A new piece of code, which needs `needs` once it is kept.
+    fn piece(&mut self, needs: Vec<Fact>) -> Fact {
+        self.piece_count += 1;
+        self.rules.add(&[Fact::Kept(self.piece_count)], needs);
+        Fact::Kept(self.piece_count)
+    }
+
+    fn keep_if(&mut self, kept: Fact, conditions: &[Fact]) {
+        self.rules.add(conditions, vec![kept]);
+    }
+
+    fn keep_for(&mut self, kept: Fact, effect: Effect) {
+        match effect {
+            Effect::None => {}
+            Effect::OnTypes(names) => {
+                names.into_iter().for_each(|name| self.keep_if(kept, &[Fact::Name(name)]))
+            }
+            Effect::Always => self.keep_if(kept, &[]),
+        }
+    }
+
+    fn module(&mut self, tokens: &[Token], module: ModuleId) -> Vec<Piece> {
+        let reached = Fact::Reached(module);
+        let mut children = self.scopes.children(module).iter();
+        let mut pieces = Vec::new();
+        for item in items(tokens) {
+            let (kept, parts) = match item.kind {
+                ItemKind::Module => {
+                    let child = *children.next().expect("each `mod` item has its scope");
+                    self.rules.add(&[Fact::Reached(child)], vec![reached]);
+                    self.keep_if(Fact::Reached(child), &[reached, Fact::Name(item.name)]);
+                    (
+                        Fact::Reached(child),
+                        Parts::InBody(self.module(tokens[item.body()].inner(), child)),
+                    )
+                }
+                ItemKind::Use => self.use_declaration(tokens, &item, module),
+                ItemKind::Impl => self.impl_block(tokens, &item, module),
+                _ => (self.whole_item(tokens, &item, module), Parts::None),
+            };
+            pieces.push(Piece { kept, range: item.range(), parts });
+        }
+        pieces
+    }
+
+    fn whole_item(&mut self, tokens: &[Token], item: &Item, module: ModuleId) -> Fact {
+        let reached = Fact::Reached(module);
+        let own = &tokens[item.range()];
+        let mut needs = [mentions(own), vec![reached]].concat();
+        if matches!(item.kind, ItemKind::Type | ItemKind::Trait) {
+            needs.push(Fact::Defined(module, item.name));
+        }
+        let kept = self.piece(needs);
+        match item.kind {
+            // Textual scope reaches a macro without a path to its module.
+            ItemKind::MacroRules => self.keep_if(kept, &[Fact::Macro(item.name)]),
+            ItemKind::Other => self.keep_if(kept, &[]),
+            ItemKind::MacroCall | ItemKind::InnerAttribute | ItemKind::ExternCrate => {
+                self.keep_if(kept, &[reached])
+            }
+            _ if item.name == "_" => self.keep_if(kept, &[reached]),
+            _ => self.keep_if(kept, &[reached, Fact::Name(item.name)]),
+        }
+        if item.kind == ItemKind::Trait {
+            let members = items(tokens[item.body()].inner());
+            let signs: Vec<Vec<Fact>> = members.iter().map(member_is_used).collect();
+            for sign in &signs {
+                self.keep_if(kept, &[sign, &[reached][..]].concat());
+            }
+            self.trait_members.entry((module, item.name)).or_default().extend(signs);
+        }
+        if item.kind != ItemKind::MacroRules {
+            self.keep_for(kept, self.effects.of(own));
+        }
+        kept
+    }
+
+    fn use_declaration(
+        &mut self,
+        tokens: &[Token],
+        item: &Item,
+        module: ModuleId,
+    ) -> (Fact, Parts) {
+        let reached = Fact::Reached(module);
+        let declaration = self.piece(Vec::new());
+        let mut imports = Vec::new();
+        for import in use_tree::imports(tokens, item) {
+            let (path, source, binding) = (import.names(), import.source(), import.binding());
+            let mut needs: Vec<Fact> = path.iter().map(|segment| Fact::Name(segment)).collect();
+            needs.extend([Fact::Macro(source), declaration]);
+            let kept = self.piece(needs);
+            let meaning = self.scopes.resolve(module, &path);
+            let is_macro = meaning.is_none() && self.effects.is_macro(source);
+            let is_value = meaning.is_none() && self.effects.values.contains(source);
+            self.keep_if(kept, &[reached, Fact::Macro(binding)]);
+            if !is_macro
+                || is_value
+                || self.effects.generated.contains(source)
+                || !source.starts_with("__")
+            {
+                self.keep_if(kept, &[reached, Fact::Name(binding)]);
+            }
+            // A glob or a trait is in use without its name being written.
+            match meaning {
+                _ if import.is_glob()
+                    || self.effects.generated.contains(source)
+                        && !matches!(meaning, Some(Meaning::Std))
+                        && !self.is_sure(module, &path) =>
+                {
+                    self.keep_if(kept, &[reached])
+                }
+                Some(Meaning::Trait(home, name)) => {
+                    self.trait_imports.push((module, kept, (home, name)))
+                }
+                Some(Meaning::Module(_) | Meaning::Type(..)) => {}
+                Some(Meaning::Std) if !source.starts_with(char::is_uppercase) => {}
+                _ if is_macro || is_value => {}
+                _ => self.keep_if(kept, &[reached]),
+            }
+            imports.push((kept, import));
+        }
+        (declaration, Parts::Imports(item.keyword + 1..item.body(), imports))
+    }
+
+    /// A type that a macro defines hides one of the same name from a glob, unseen by `scopes`.
+    fn is_sure(&self, module: ModuleId, path: &[&'static str]) -> bool {
+        let Some((&name, parents)) = path.split_last() else { return false };
+        let holder = match parents {
+            [] => Some(Meaning::Module(module)),
+            _ => self.scopes.resolve(module, parents),
+        };
+        !self.effects.generated.contains(name)
+            || matches!(holder, Some(Meaning::Module(holder)) if self.scopes.binds(holder, name))
+    }
+
+    fn impl_block(&mut self, tokens: &[Token], item: &Item, module: ModuleId) -> (Fact, Parts) {
+        let header_tokens = &tokens[item.keyword + 1..item.body()];
+        let header = ImplHeader::parse(header_tokens);
+        let gate = |part| match header
+            .head(part)
+            .filter(|path| self.is_sure(module, path))
+            .and_then(|path| self.scopes.resolve(module, &path))?
+        {
+            Meaning::Type(home, name) | Meaning::Trait(home, name) => {
+                Some(Fact::Defined(home, name))
+            }
+            _ => None,
+        };
+        let gates: Vec<Fact> =
+            [header.trait_part, header.type_part].into_iter().filter_map(gate).collect();
+        let body = tokens[item.body()].inner();
+
+        if !header.trait_part.is_empty() {
+            let kept =
+                self.piece([mentions(&tokens[item.range()]), vec![Fact::Reached(module)]].concat());
+            if gates.is_empty() {
+                let mut words = Vec::new();
+                header_tokens.each(&mut |tokens, index| words.push(tokens[index].name()));
+                let has_macro = header_tokens.has("!");
+                self.keep_for(
+                    kept,
+                    if has_macro {
+                        Effect::Always
+                    } else {
+                        self.effects.of_impl(words.into_iter())
+                    },
+                );
+            } else {
+                self.keep_if(kept, &gates);
+            }
+            self.keep_for(kept, self.effects.of(body));
+            return (kept, Parts::None);
+        }
+
+        let block = self.piece(
+            [mentions(&tokens[item.start..item.body()]), vec![Fact::Reached(module)]].concat(),
+        );
+        let mut members = Vec::new();
+        for member in items(body) {
+            let kept = self.piece([mentions(&body[member.range()]), vec![block]].concat());
+            self.keep_if(kept, &[member_is_used(&member), gates.clone()].concat());
+            self.keep_for(kept, self.effects.of(&body[member.range()]));
+            members.push(Piece { kept, range: member.range(), parts: Parts::None });
+        }
+        (block, Parts::InBody(members))
+    }
+}
+
+/// No condition at all for a macro call, whose members' names are unknown.
+fn member_is_used(member: &Item) -> Vec<Fact> {
+    match member.kind {
+        ItemKind::Value | ItemKind::Alias => vec![Fact::Member(member.name)],
+        _ => Vec::new(),
+    }
+}
+
+fn sweep(group: &mut Group, pieces: Vec<Piece>, facts: &HashSet<Fact>) {
+    let mut edits = Edits::default();
+    for piece in pieces {
+        match piece.parts {
+            _ if !facts.contains(&piece.kept) => edits.remove(piece.range),
+            Parts::None => {}
+            Parts::InBody(parts) => {
+                if let Some(body) = &mut group.tokens[piece.range.end - 1].group {
+                    sweep(body, parts, facts);
+                }
+            }
+            Parts::Imports(tree, imports) => {
+                let count = imports.len();
+                let kept = imports.into_iter().filter(|(kept, _)| facts.contains(kept));
+                let kept: Vec<Import> = kept.map(|(_, import)| import).collect();
+                if kept.len() < count {
+                    edits.replace(tree, use_tree::tree(&kept));
+                }
+            }
+        }
+    }
+    edits.apply(group);
+}

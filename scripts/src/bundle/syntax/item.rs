@@ -1,0 +1,233 @@
+//! Where items start and end, and what they are called.
+
+use std::ops::Range;
+
+use super::role::Role;
+use super::{Kind, Token, Tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ItemKind {
+    Module,
+    Use,
+    ExternCrate,
+    /// A struct, enum or union.
+    Type,
+    Alias,
+    Trait,
+    /// A function, constant or static.
+    Value,
+    Impl,
+    MacroRules,
+    MacroCall,
+    InnerAttribute,
+    /// An `extern` block, or tokens that make no sense here.
+    Other,
+}
+
+/// Indices into the list of tokens that the item was found in.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    /// Empty if the item has none.
+    pub name: &'static str,
+    /// The outer attributes start here, then the visibility, then the rest.
+    pub start: usize,
+    pub visibility: Range<usize>,
+    pub keyword: usize,
+    pub end: usize,
+}
+
+impl Item {
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// The index of the last token, which is the body of a module, trait or impl.
+    pub fn body(&self) -> usize {
+        self.end - 1
+    }
+
+    /// The insides of the item's outer attributes of one name.
+    pub fn attributes<'a>(
+        &self,
+        tokens: &'a [Token],
+        name: &'a str,
+    ) -> impl Iterator<Item = &'a [Token]> {
+        let all = tokens[self.start..self.visibility.start].iter().map(Token::inner);
+        all.filter(move |attribute| attribute.text(0) == name)
+    }
+}
+
+/// Divides the body of a module, trait or impl into items, leaving out no token.
+pub fn items(tokens: &[Token]) -> Vec<Item> {
+    let mut items = Vec::new();
+    let mut start = 0;
+    while start < tokens.len() {
+        let unnamed = |kind, end| Item {
+            kind,
+            name: "",
+            start,
+            visibility: start..start,
+            keyword: start,
+            end,
+        };
+        let item = match inner_attribute_length(tokens, start) {
+            Some(length) => unnamed(ItemKind::InnerAttribute, start + length),
+            None => item_at(tokens, start).unwrap_or(unnamed(ItemKind::Other, tokens.len())),
+        };
+        start = item.end;
+        items.push(item);
+    }
+    items
+}
+
+fn inner_attribute_length(tokens: &[Token], index: usize) -> Option<usize> {
+    match [0, 1, 2].map(|offset| tokens.text(index + offset)) {
+        ["#", "!", "["] => Some(3),
+        [comment, ..] if comment.starts_with("//!") || comment.starts_with("/*!") => Some(1),
+        _ => None,
+    }
+}
+
+/// The number of tokens that inner attributes and inner doc comments take at the start.
+pub fn header_length(tokens: &[Token]) -> usize {
+    let mut length = 0;
+    while let Some(more) = inner_attribute_length(tokens, length) {
+        length += more;
+    }
+    length
+}
+
+/// The insides of a module's inner attributes.
+pub fn inner_attributes(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens[..header_length(tokens)].iter().filter(|token| token.text == "[").map(Token::inner)
+}
+
+/// Whether a statement or an item can start at `index`, in a block or a module.
+pub fn is_boundary(tokens: &[Token], index: usize) -> bool {
+    matches!(tokens.behind(index, 1), "" | ";" | "{")
+        || [1, 3].into_iter().any(|length| {
+            index >= length && inner_attribute_length(tokens, index - length) == Some(length)
+        })
+}
+
+/// The item whose attributes begin at `start`, if there is one.
+pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
+    let mut index = start;
+    loop {
+        match tokens.get(index)? {
+            _ if inner_attribute_length(tokens, index).is_some() => return None,
+            token if token.kind == Kind::DocComment => index += 1,
+            token if token.text == "#" && tokens.text(index + 1) == "[" => index += 2,
+            _ => break,
+        }
+    }
+    let visibility = match [tokens.text(index), tokens.text(index + 1)] {
+        ["pub", "("] => index..index + 2,
+        ["pub", _] => index..index + 1,
+        _ => index..index,
+    };
+    let keyword = visibility.end + qualifier_count(&tokens[visibility.end..]);
+    let name_at = |offset: usize| {
+        tokens.get(keyword + offset).filter(|token| token.is_name()).map(Token::name)
+    };
+    let to_semicolon = || (keyword..tokens.len()).find(|&index| tokens[index].text == ";");
+    let to_body = || end_of_header(tokens, keyword);
+    let (kind, name, last) = match [tokens.text(keyword), tokens.text(keyword + 1)] {
+        ["mod", _] => (ItemKind::Module, name_at(1)?, to_body()?),
+        ["use", _] => (ItemKind::Use, "", to_semicolon()?),
+        ["extern", "crate"] => {
+            let last = to_semicolon()?;
+            (ItemKind::ExternCrate, tokens[last - 1].name(), last)
+        }
+        ["extern", _] => (ItemKind::Other, "", to_body()?),
+        ["struct" | "enum" | "union", next] if next != "!" && next != "::" => {
+            (ItemKind::Type, name_at(1)?, to_body()?)
+        }
+        ["type", _] => (ItemKind::Alias, name_at(1)?, to_semicolon()?),
+        ["trait", _] => (ItemKind::Trait, name_at(1)?, to_body()?),
+        ["fn", _] => (ItemKind::Value, name_at(1)?, to_body()?),
+        ["static", "mut"] => (ItemKind::Value, name_at(2)?, to_semicolon()?),
+        ["const" | "static", _] => (ItemKind::Value, name_at(1)?, to_semicolon()?),
+        ["impl", _] => (ItemKind::Impl, "", to_body()?),
+        ["macro_rules", "!"] => {
+            (ItemKind::MacroRules, name_at(2)?, end_of_macro(tokens, keyword + 3)?)
+        }
+        _ => {
+            let is_path = |token: &&Token| token.kind == Kind::Ident || token.text == "::";
+            let bang = keyword + tokens[keyword..].iter().take_while(is_path).count();
+            tokens.get(bang + 1)?;
+            let Role::Arguments(name) = Role::of(tokens, bang + 1) else { return None };
+            let is_statement = tokens[keyword..bang]
+                .iter()
+                .all(|token| !matches!(token.text, "if" | "match" | "while" | "for"));
+            (ItemKind::MacroCall, name, end_of_macro(tokens, bang + 1).filter(|_| is_statement)?)
+        }
+    };
+    Some(Item { kind, name, start, visibility, keyword, end: last + 1 })
+}
+
+/// Counts words such as `const unsafe extern "C"` in front of `fn`.
+fn qualifier_count(tokens: &[Token]) -> usize {
+    let is_qualifier = |token: &&Token| {
+        matches!(token.text, "const" | "async" | "unsafe" | "extern") || token.kind == Kind::Literal
+    };
+    let count = tokens.iter().take_while(is_qualifier).count();
+    match tokens.text(count) {
+        "fn" | "impl" | "trait" => count,
+        _ => usize::from(tokens.text(0) == "unsafe" && tokens.text(1) == "extern"),
+    }
+}
+
+/// The index of the `;` or the body. Braces within `<>` or after `name!` belong to a type.
+pub fn end_of_header(tokens: &[Token], keyword: usize) -> Option<usize> {
+    let mut angles = 0;
+    (keyword..tokens.len()).find(|&index| {
+        let text = tokens[index].text;
+        angles += i32::from(text == "<") - i32::from(text == ">");
+        text == ";" || text == "{" && angles <= 0 && !Role::of(tokens, index).is_macro()
+    })
+}
+
+fn end_of_macro(tokens: &[Token], group: usize) -> Option<usize> {
+    match [tokens.text(group), tokens.text(group + 1)] {
+        ["(" | "[" | "{", ";"] => Some(group + 1),
+        ["{", "." | "?" | "," | "=>" | "|"] => None,
+        ["{", _] => Some(group),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::code;
+    use super::ItemKind::*;
+    use super::*;
+
+    #[test]
+    fn braces_in_a_header_or_a_value_do_not_end_an_item() {
+        let tokens = code(
+            r#"#![a] /// b
+            #[c] pub(crate) const unsafe extern "C" fn f<const N: usize>() -> A<{ N }> {}
+            const C: S = S { a: 1 }.b(); static mut M: u8 = if a < b { 1 } else { 2 };
+            struct T<F: Fn() -> u8>(F) where F: Copy; impl X for m! {} {} fn never() -> ! {}
+            union U {} a::union!(); macro_rules! r#m (); extern crate a as b; extern "C" {}"#,
+        );
+        let found: Vec<_> = items(&tokens).iter().map(|item| (item.kind, item.name)).collect();
+        #[rustfmt::skip]
+        assert_eq!(found, [
+            (InnerAttribute, ""), (Value, "f"), (Value, "C"), (Value, "M"), (Type, "T"), (Impl, ""),
+            (Value, "never"), (Type, "U"), (MacroCall, "union"), (MacroRules, "m"),
+            (ExternCrate, "b"), (Other, ""),
+        ]);
+    }
+
+    #[test]
+    fn fields_arms_and_expressions_are_no_items() {
+        for text in
+            ["pub union: u8, b: u8", "m! {} => 1, _ => 2", "unsafe { f() } g();", "if m! {} {}"]
+        {
+            assert!(item_at(&code(text), 0).is_none(), "{text}");
+        }
+    }
+}

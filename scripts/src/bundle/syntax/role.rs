@@ -1,0 +1,104 @@
+//! What a group is for, as told by the tokens in front of it.
+
+use super::{Kind, Token, Tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Code,
+    Attribute,
+    /// The body of `mod name`.
+    Module,
+    /// The arguments of the named macro.
+    Arguments(&'static str),
+    /// The body of `macro_rules! name`.
+    Rules {
+        name: &'static str,
+        exported: bool,
+    },
+}
+
+impl Role {
+    /// The role of the group at `index`. Any other token is `Code`.
+    pub fn of(tokens: &[Token], index: usize) -> Self {
+        if tokens[index].group.is_none() {
+            return Self::Code;
+        }
+        let behind = |distance| tokens.behind(index, distance);
+        // A macro may define `mod $name`, so a name can be two tokens long.
+        let name_length = 1 + usize::from(behind(2) == "$");
+        if behind(1) == "#" || behind(1) == "!" && behind(2) == "#" {
+            Self::Attribute
+        } else if behind(1) == "!" && index >= 2 && tokens[index - 2].is_name() {
+            Self::Arguments(tokens[index - 2].name())
+        } else if behind(name_length + 1) == "!" && behind(name_length + 2) == "macro_rules" {
+            let exported = attribute_before(tokens, index - name_length - 2, "macro_export");
+            Self::Rules { name: tokens[index - 1].name(), exported: exported.is_some() }
+        } else if behind(name_length + 1) == "mod" && tokens[index].text == "{" {
+            Self::Module
+        } else {
+            Self::Code
+        }
+    }
+
+    /// Whether the tokens are output as text, so that no pass may change them.
+    pub fn is_quoted(self) -> bool {
+        self == Self::Arguments("stringify")
+    }
+
+    pub fn is_exported_rules(self) -> bool {
+        matches!(self, Self::Rules { exported: true, .. })
+    }
+
+    pub fn is_macro(self) -> bool {
+        matches!(self, Self::Arguments(_) | Self::Rules { .. })
+    }
+
+    /// Whether the tokens go to a macro that may put them anywhere, or only match them.
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Self::Arguments(name) if !is_std_macro(name))
+    }
+}
+
+/// The index of the `[name ...]` among the outer attributes that end at `index`.
+pub fn attribute_before(tokens: &[Token], mut index: usize, name: &str) -> Option<usize> {
+    loop {
+        let previous = tokens[..index].last()?;
+        if previous.kind == Kind::DocComment {
+            index -= 1;
+        } else if previous.text != "[" || tokens.behind(index, 2) != "#" {
+            return None;
+        } else if previous.inner().text(0) == name {
+            return Some(index - 1);
+        } else {
+            index -= 2;
+        }
+    }
+}
+
+/// Whether the token at `index` is the name in a macro call.
+pub fn is_macro_call(tokens: &[Token], index: usize) -> bool {
+    tokens.text(index + 1) == "!"
+        && tokens[index].is_name()
+        && tokens.get(index + 2).is_some_and(|arguments| arguments.group.is_some())
+}
+
+#[rustfmt::skip]
+pub fn is_std_macro(name: &str) -> bool {
+    matches!(name,
+        "assert" | "assert_eq" | "assert_ne" | "cfg" | "column" | "compile_error" | "concat" | "dbg"
+        | "debug_assert" | "debug_assert_eq" | "debug_assert_ne" | "env" | "eprint" | "eprintln"
+        | "file" | "format" | "format_args" | "include" | "include_bytes" | "include_str"
+        | "is_x86_feature_detected" | "line" | "matches" | "module_path" | "option_env" | "panic"
+        | "print" | "println" | "stringify" | "thread_local" | "todo" | "unimplemented"
+        | "unreachable" | "vec" | "write" | "writeln")
+}
+
+/// Where a call of std's macro starts, if its name at `index` is bare or follows `std::`.
+pub fn std_call_start(tokens: &[Token], index: usize) -> Option<usize> {
+    match [3, 2, 1].map(|distance| tokens.behind(index, distance)) {
+        ["::", "std" | "core", "::"] => Some(index - 3),
+        [_, "std" | "core", "::"] => Some(index - 2),
+        [_, _, "::" | "$"] => None,
+        _ => Some(index),
+    }
+}

@@ -1,0 +1,90 @@
+//! The compiler's messages, and their places in the user's own files.
+
+use super::SOURCE_NAME;
+use crate::json::Json;
+
+pub struct Message {
+    pub text: String,
+    /// The error's number or the lint's name.
+    pub code: String,
+    /// The file and line of each main span.
+    pub places: Vec<(String, usize)>,
+    /// As rustc would print it, if it is an error.
+    error: Option<String>,
+}
+
+/// Reads standard error under `--error-format=json`. A line that is not JSON counts as an error.
+pub fn parse(stderr: &str) -> Vec<Message> {
+    let message = |line: &str| {
+        let json = Json::parse(line).unwrap_or(Json::Null);
+        let spans =
+            json["spans"].items().iter().filter(|span| span["is_primary"] == Json::Bool(true));
+        let place = |span: &Json| {
+            Some((span["file_name"].text().into(), span["line_start"].as_number()? as usize))
+        };
+        let text = json["message"].text();
+        let error = match json["level"].as_str() {
+            None => Some(format!("{line}\n")),
+            Some(level) if level.starts_with("error") && !text.starts_with("aborting due to") => {
+                Some(json["rendered"].text().into())
+            }
+            Some(_) => None,
+        };
+        Message {
+            text: text.into(),
+            code: json["code"]["code"].text().into(),
+            places: spans.filter_map(place).collect(),
+            error,
+        }
+    };
+    stderr.lines().map(message).collect()
+}
+
+pub fn errors(messages: &[Message]) -> String {
+    messages.iter().filter_map(|message| message.error.as_deref()).collect()
+}
+
+/// From a line of the bundle to the user's file and line.
+pub type Locator<'a> = &'a dyn Fn(usize) -> Option<(String, u32)>;
+
+/// Rewrites each `bundle.rs:LINE`, as a panic prints it.
+pub fn relocate(text: &str, locate: Locator) -> String {
+    let marker = format!("{SOURCE_NAME}:");
+    let mut parts = text.split(&marker);
+    let mut result = parts.next().unwrap_or("").to_owned();
+    for part in parts {
+        let (number, rest) = split_number(part);
+        let is_whole_name = !result.ends_with(|c: char| c.is_alphanumeric() || "/\\_-".contains(c));
+        match number.filter(|_| is_whole_name).and_then(locate) {
+            Some((file, line)) => result += &format!("{file}:{line}{rest}"),
+            None => result += &format!("{marker}{part}"),
+        }
+    }
+    result
+}
+
+/// Also rewrites the line numbers in the margin of rustc's snippets.
+pub fn relocate_errors(errors: &str, locate: Locator) -> String {
+    let mut in_bundle = true;
+    let mut result = String::new();
+    for line in errors.split_inclusive('\n') {
+        let content = line.trim_start();
+        if let Some(place) = content.strip_prefix("--> ").or(content.strip_prefix("::: ")) {
+            in_bundle = place.starts_with(SOURCE_NAME);
+        }
+        in_bundle |= line.starts_with("help: ");
+        let (number, rest) = split_number(content);
+        match number.filter(|_| in_bundle && rest.starts_with(' ')).and_then(locate) {
+            Some((_, own)) => {
+                result += &format!("{own:>width$}{rest}", width = line.len() - rest.len())
+            }
+            None => result += &relocate(line, locate),
+        }
+    }
+    result
+}
+
+fn split_number(text: &str) -> (Option<usize>, &str) {
+    let rest = text.trim_start_matches(|character: char| character.is_ascii_digit());
+    (text[..text.len() - rest.len()].parse().ok(), rest)
+}
