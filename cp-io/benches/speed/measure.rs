@@ -1,0 +1,89 @@
+//! The CPU time and peak memory of whole processes.
+
+use std::collections::hash_map::DefaultHasher;
+use std::ffi::{c_int, c_long};
+use std::fs::File;
+use std::hash::Hasher;
+use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub program: &'a Path,
+    pub argument: &'a str,
+    pub input: &'a Path,
+    pub is_piped: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub milliseconds: f64,
+    pub mebibytes: f64,
+}
+
+/// The least cost of each job, over rounds that take them in turn.
+pub fn interleaved(jobs: &[Job], rounds: usize) -> Vec<Cost> {
+    let mut least = vec![Cost { milliseconds: f64::MAX, mebibytes: f64::MAX }; jobs.len()];
+    for round in 0..rounds {
+        for index in (0..jobs.len()).map(|index| (index + round) % jobs.len()) {
+            let cost = jobs[index].run(Stdio::null());
+            least[index].milliseconds = least[index].milliseconds.min(cost.milliseconds);
+            least[index].mebibytes = least[index].mebibytes.min(cost.mebibytes);
+        }
+    }
+    least
+}
+
+/// The programs that print something else than the first.
+pub fn dissenters<'a>(jobs: &[Job<'a>], scratch: &Path) -> Vec<&'a Path> {
+    let path = scratch.join("output");
+    let digest = |job: &Job| {
+        job.run(File::create(&path).unwrap().into());
+        let mut hasher = DefaultHasher::new();
+        each_chunk(&path, |chunk| hasher.write(chunk));
+        hasher.finish()
+    };
+    let expected = digest(&jobs[0]);
+    jobs[1..].iter().filter(|job| digest(job) != expected).map(|job| job.program).collect()
+}
+
+fn each_chunk(path: &Path, mut take: impl FnMut(&[u8])) {
+    let (mut file, mut buffer) = (File::open(path).unwrap(), [0; 1 << 16]);
+    while let length @ 1.. = file.read(&mut buffer).unwrap() {
+        take(&buffer[..length]);
+    }
+}
+
+extern "C" {
+    fn wait4(pid: c_int, status: *mut c_int, options: c_int, usage: *mut [c_long; 18]) -> c_int;
+}
+
+impl Job<'_> {
+    fn run(&self, stdout: Stdio) -> Cost {
+        let stdin =
+            if self.is_piped { Stdio::piped() } else { File::open(self.input).unwrap().into() };
+        let mut command = Command::new(self.program);
+        command.arg(self.argument).stdin(stdin).stdout(stdout);
+        // A hook makes std fork. Otherwise the child's peak memory would start at this process's.
+        // SAFETY: the hook does nothing.
+        unsafe { command.pre_exec(|| Ok(())) };
+        let (pid, pipe) = command.spawn().map(|child| (child.id() as c_int, child.stdin)).unwrap();
+        if let Some(mut pipe) = pipe {
+            // A program may be done before the last newline; its exit status tells the rest.
+            each_chunk(self.input, |chunk| drop(pipe.write_all(chunk)));
+        }
+        let (mut status, mut usage) = (0, [0; 18]);
+        // SAFETY: both pointers are to live values, and `usage` has the size of `struct rusage`.
+        let reaped = unsafe { wait4(pid, &mut status, 0, &mut usage) };
+        assert!(reaped == pid && status == 0, "{command:?} failed");
+
+        let milliseconds = |time: &[c_long]| time[0] as f64 * 1e3 + f64::from(time[1] as i32) / 1e3;
+        let per_mebibyte = if cfg!(target_os = "macos") { 1024.0 * 1024.0 } else { 1024.0 };
+        Cost {
+            milliseconds: milliseconds(&usage[..2]) + milliseconds(&usage[2..4]),
+            mebibytes: usage[4] as f64 / per_mebibyte,
+        }
+    }
+}

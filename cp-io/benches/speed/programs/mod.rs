@@ -1,0 +1,64 @@
+//! The programs to measure, each built as a judge would: one file, plain `rustc -O`.
+
+// These are built one by one below. They are modules only so that rustfmt and clippy see them.
+#[allow(dead_code)]
+mod floor;
+#[allow(dead_code)]
+mod with_cp_io;
+#[allow(dead_code)]
+mod with_std;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn succeed(command: &mut Command) -> Vec<u8> {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+/// The bundle of `package`, in the workspace around `folder`.
+pub fn bundle(folder: &Path, package: &str) -> String {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(folder).args(["run", "--quiet", "--manifest-path"]);
+    command.arg(workspace().join("scripts/Cargo.toml")).args([
+        "--",
+        "bundle",
+        package,
+        "--output=-",
+    ]);
+    String::from_utf8(succeed(&mut command)).unwrap()
+}
+
+pub fn source(name: &str) -> String {
+    let read = |name| {
+        fs::read_to_string(workspace().join(format!("cp-io/benches/speed/programs/{name}.rs")))
+            .unwrap()
+    };
+    read(name).replace("include!(\"common.rs\");", &read("common"))
+}
+
+pub fn bundle_with_cp_io(scratch: &Path) -> String {
+    let manifest = format!(
+        "[package]\nname = \"driver\"\nversion = \"0.0.0\"\nedition = \"2021\"\n\
+         [workspace]\n[dependencies]\ncp-io = {{ path = {:?} }}\n",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    fs::create_dir_all(scratch.join("src")).unwrap();
+    fs::write(scratch.join("Cargo.toml"), manifest).unwrap();
+    fs::write(scratch.join("src/main.rs"), source("with_cp_io")).unwrap();
+    bundle(scratch, "driver")
+}
+
+pub fn compile(scratch: &Path, name: &str, source: &str) -> PathBuf {
+    let (file, program) = (scratch.join("main.rs"), scratch.join(name));
+    fs::write(&file, source).unwrap();
+    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
+    succeed(Command::new(rustc).args(["-O", "--edition=2021", "-o"]).args([&program, &file]));
+    program
+}
