@@ -2,24 +2,22 @@
 
 use std::ops::Range;
 
-use crate::kernel;
-use crate::token::{Token, WINDOW};
+use super::{kernel, token::*};
 
 /// A power of two: `% BLOCK` changes no offset, costs one instruction and spares a bounds check.
 const BLOCK: usize = 4096;
 const STRIDE: usize = 64;
 
 /// For each mask of eight bits: where its ones are, and how many.
-static ONES: ([[u16; 8]; 256], [u8; 256]) = {
-    let (mut places, mut counts) = ([[0; 8]; 256], [0; 256]);
-    let mut step = 0;
+static ONES: [([u16; 8], usize); 256] = {
+    let (mut ones, mut step) = ([([0; 8], 0); 256], 0);
     while step < 256 * 8 {
         let (mask, bit) = (step / 8, step % 8);
-        places[mask][counts[mask] as usize] = bit as u16;
-        counts[mask] += (mask >> bit) as u8 & 1;
+        ones[mask].0[ones[mask].1] = bit as u16;
+        ones[mask].1 += mask >> bit & 1;
         step += 1;
     }
-    (places, counts)
+    ones
 };
 
 pub struct Batch {
@@ -27,10 +25,10 @@ pub struct Batch {
     text: [u8; WINDOW + BLOCK],
     /// The start and the end of each whole token, in turn; `edges[next..count]` are unread.
     edges: [u16; BLOCK + 8],
-    next: usize,
+    pub next: usize,
     count: usize,
     /// How far into the copy the buffer's own cursor is.
-    settled: usize,
+    pub settled: usize,
 }
 
 impl Batch {
@@ -38,6 +36,7 @@ impl Batch {
         Self { text: [0; WINDOW + BLOCK], edges: [0; BLOCK + 8], next: 0, count: 0, settled: 0 }
     }
 
+    #[inline]
     pub fn is_spent(&self) -> bool {
         self.next >= self.count
     }
@@ -49,54 +48,44 @@ impl Batch {
         text[..length].copy_from_slice(&input[..length]);
         text[length..].fill(b'x');
 
-        let (mut count, mut follows_space) = (0, 1);
-        let mut offsets = [0; 8];
+        // If the compiler sees that the offsets are equal, it rebuilds their vector at every step.
+        let (mut count, mut follows_space, mut offsets) = (0, 1, std::hint::black_box([0; 8]));
         for stride in text.chunks_exact(STRIDE) {
             let mut spaces = 0;
-            for (index, lane) in stride.chunks_exact(16).enumerate() {
-                spaces |= u64::from(kernel::whitespace(lane.try_into().unwrap())) << (16 * index);
+            for start in [0, 16, 32, 48] {
+                spaces |= u64::from(kernel::whitespace(lane(stride, start))) << start;
             }
             let changes = spaces ^ (spaces << 1 | follows_space);
             follows_space = spaces >> 63;
             // Writing all eight places needs no branch; the next step overwrites the spare ones.
-            for mask in changes.to_le_bytes().map(usize::from) {
-                let edges: [u16; 8] = std::array::from_fn(|one| ONES.0[mask][one] + offsets[one]);
+            for mask in changes.to_le_bytes() {
+                let (places, found) = &ONES[usize::from(mask)];
+                let edges: [u16; 8] = std::array::from_fn(|one| places[one] + offsets[one]);
                 self.edges[count % BLOCK..][..8].copy_from_slice(&edges);
-                count += usize::from(ONES.1[mask]);
+                count += found;
                 offsets = offsets.map(|offset| offset + 8);
             }
         }
         (self.next, self.count, self.settled) = (0, count - count % 2, 0);
     }
 
-    #[inline(always)]
+    #[inline]
     fn span(&self, edge: usize) -> Range<usize> {
-        let edges = &self.edges[edge % BLOCK..];
-        usize::from(edges[0]) % BLOCK..usize::from(edges[1]) % BLOCK
+        self.edges[edge % BLOCK].into()..self.edges[edge % BLOCK + 1].into()
     }
 
-    /// Consumes the next token if there is one and `convert` accepts it.
-    #[inline(always)]
-    pub fn take<T>(&mut self, convert: impl Fn(Token) -> Option<T>) -> Option<T> {
-        if self.is_spent() {
-            return None;
-        }
-        let Range { start, end } = self.span(self.next);
-        let value = convert(Token {
-            window: self.text[end..][..WINDOW].try_into().unwrap(),
-            first: self.text[WINDOW + start],
-            length: end - start,
-        })?;
-        self.next += 2;
-        Some(value)
+    #[inline]
+    pub fn peek(&self) -> Option<Token<'_>> {
+        let Range { start, end } = (!self.is_spent()).then(|| self.span(self.next))?;
+        let window = self.text[end % BLOCK..][..WINDOW].try_into().unwrap();
+        Some(Token { window, first: self.text[WINDOW + start % BLOCK], length: end - start })
     }
 
     /// Consumes the next token, which must exist.
-    #[inline(always)]
-    pub fn take_bytes(&mut self) -> &[u8] {
-        let span = self.span(self.next);
+    #[inline]
+    pub fn take(&mut self) -> &[u8] {
         self.next += 2;
-        &self.text[WINDOW..][span]
+        &self.text[WINDOW..][self.span(self.next - 2)]
     }
 
     /// The last token taken, counted from the buffer's cursor, unless the cursor has passed it.
@@ -106,7 +95,7 @@ impl Batch {
     }
 
     /// Notes that the buffer's cursor moved on by `length`, and drops the tokens that it passed.
-    pub fn settle(&mut self, length: usize) {
+    pub fn skip(&mut self, length: usize) {
         self.settled += length;
         while !self.is_spent() && self.span(self.next).start < self.settled {
             self.next += 2;

@@ -2,8 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 
-use crate::position::Position;
-use crate::{Error, Result};
+use super::{error::error, position::Position, Error, Result};
 
 /// How much one read asks for: what a pipe holds on Linux.
 const READ_BYTES: usize = 1 << 16;
@@ -14,17 +13,16 @@ const CTRL_Z: u8 = 0x1A;
 pub struct Buffer<'a> {
     stream: Box<dyn Read + 'a>,
     bytes: Vec<u8>,
+    /// `bytes[mark..cursor]` is the last token or line, which errors point at, and
     /// `bytes[cursor..visible]` is unread. A Ctrl-Z in `bytes[visible..filled]` is held back until
     /// it turns out not to be the last thing in the stream.
-    cursor: usize,
+    pub mark: usize,
+    pub cursor: usize,
     visible: usize,
     filled: usize,
     /// The position of `bytes[0]`.
     origin: Position,
-    /// Where the last token or line starts: an offset, which becomes a position when it is dropped.
-    mark: Option<usize>,
-    dropped_mark: Position,
-    encoding_known: bool,
+    is_utf8: bool,
     ended: bool,
     failure: Option<String>,
 }
@@ -34,13 +32,12 @@ impl<'a> Buffer<'a> {
         Self {
             stream,
             bytes: vec![0; READ_BYTES],
+            mark: 0,
             cursor: 0,
             visible: 0,
             filled: 0,
-            origin: Position::START,
-            mark: None,
-            dropped_mark: Position::START,
-            encoding_known: false,
+            origin: Position { line: 1, column: 1 },
+            is_utf8: false,
             ended: false,
             failure: None,
         }
@@ -50,38 +47,30 @@ impl<'a> Buffer<'a> {
         &self.bytes[self.cursor..self.visible]
     }
 
-    pub fn skip(&mut self, length: usize) {
-        self.cursor += length;
+    /// Consumes a token or line that lies so far ahead.
+    pub fn take(&mut self, start: usize, end: usize) {
+        self.mark = self.cursor + start;
+        self.cursor += end;
     }
 
-    /// Consumes a token or line, and marks its start for errors.
-    pub fn take(&mut self, length: usize) {
-        self.mark = Some(self.cursor);
-        self.cursor += length;
-    }
-
-    /// What was consumed since the mark.
     pub fn taken(&self) -> &[u8] {
-        &self.bytes[self.mark.unwrap_or(self.cursor)..self.cursor]
+        &self.bytes[self.mark..self.cursor]
     }
 
-    pub fn position_ahead(&self, offset: usize) -> Position {
-        self.origin.after(&self.bytes[..self.cursor + offset])
+    pub fn error_at(&self, offset: usize, message: &str) -> Error {
+        let Position { line, column } = self.origin.after(&self.bytes[..offset]);
+        error(format!("input line {line}, column {column}: {message}"))
     }
 
-    pub fn marked_position(&self) -> Position {
-        match self.mark {
-            Some(mark) => self.origin.after(&self.bytes[..mark]),
-            None => self.dropped_mark,
-        }
-    }
-
-    /// Consumes whitespace, and tells whether anything follows it.
-    pub fn skip_whitespace(&mut self) -> Result<bool> {
+    /// Consumes the next token, which is empty at the end of the stream.
+    pub fn take_token(&mut self) -> Result {
         loop {
-            self.cursor += run_length(self.unread(), |byte| !byte.is_ascii_whitespace());
+            let blank = run_length(self.unread(), |byte| !byte.is_ascii_whitespace());
+            self.take(blank, blank);
             if self.cursor < self.visible || self.ended {
-                return Ok(self.cursor < self.visible);
+                let length = self.measure(|byte| byte.is_ascii_whitespace())?;
+                self.take(0, length);
+                return Ok(());
             }
             self.refill()?;
         }
@@ -104,14 +93,21 @@ impl<'a> Buffer<'a> {
     /// Reads once, so as not to wait for bytes that an interactive judge has yet to send.
     fn refill(&mut self) -> Result {
         if let Some(failure) = &self.failure {
-            return Err(Error::at(self.position_ahead(0), failure));
+            return Err(self.error_at(self.cursor, failure));
         }
-        if self.encoding_known && self.cursor > 0 {
-            self.drop_consumed();
+        // A few more bytes stay so that the next read lands on a cache line. Off one, the kernel's
+        // copy can take seven times as long on AMD processors.
+        let spare = self.bytes[self.filled - self.mark..].as_ptr().align_offset(64);
+        if self.is_utf8 && self.mark > spare {
+            let dropped = self.mark - spare;
+            self.mark = spare;
+            self.origin = self.origin.after(&self.bytes[..dropped]);
+            self.bytes.copy_within(dropped..self.filled, 0);
+            self.cursor -= dropped;
+            self.visible -= dropped;
+            self.filled -= dropped;
         }
-        if self.bytes.len() < self.filled + READ_BYTES {
-            self.bytes.resize(self.filled + READ_BYTES, 0);
-        }
+        self.bytes.resize(self.bytes.len().max(self.filled + READ_BYTES), 0);
         match self.stream.read(&mut self.bytes[self.filled..][..READ_BYTES]) {
             Ok(length) => self.accept(length),
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -120,23 +116,9 @@ impl<'a> Buffer<'a> {
         Ok(())
     }
 
-    fn drop_consumed(&mut self) {
-        let mut consumed = &self.bytes[..self.cursor];
-        if let Some(mark) = self.mark.take() {
-            self.origin = self.origin.after(&consumed[..mark]);
-            self.dropped_mark = self.origin;
-            consumed = &consumed[mark..];
-        }
-        self.origin = self.origin.after(consumed);
-        self.bytes.copy_within(self.cursor..self.filled, 0);
-        self.visible -= self.cursor;
-        self.filled -= self.cursor;
-        self.cursor = 0;
-    }
-
     fn accept(&mut self, length: usize) {
         self.filled += length;
-        if !self.encoding_known {
+        if !self.is_utf8 {
             match self.bytes[..self.filled] {
                 [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, _, ..] | [_, 0, ..] => {
                     self.failure = Some("the input is UTF-16; save it as UTF-8".into());
@@ -147,9 +129,9 @@ impl<'a> Buffer<'a> {
                 [0xEF, 0xBB, 0xBF, ..] => {
                     self.bytes.drain(..3);
                     self.filled -= 3;
-                    self.encoding_known = true;
+                    self.is_utf8 = true;
                 }
-                _ => self.encoding_known = self.filled > 1,
+                _ => self.is_utf8 = self.filled > 1,
             }
         }
         self.ended = length == 0;

@@ -24,6 +24,12 @@
 mod batch;
 mod buffer;
 mod error;
+// Two kernels offer the same three operations on a lane of 16 bytes; `sse2.rs` describes them.
+#[cfg(all(target_arch = "x86_64", not(test)))]
+#[path = "kernel/sse2.rs"]
+mod kernel;
+#[cfg(any(not(target_arch = "x86_64"), test))]
+#[path = "kernel/portable.rs"]
 mod kernel;
 mod position;
 mod print;
@@ -32,11 +38,7 @@ mod scan;
 mod token;
 mod writer;
 
-pub use error::{Error, Result};
-pub use print::Print;
-pub use reader::Reader;
-pub use scan::Scan;
-pub use writer::Writer;
+pub use {error::Error, error::Result, print::Print, reader::Reader, scan::Scan, writer::Writer};
 
 /// Calls `solve` with standard input and output, and flushes, also after an error or a panic.
 ///

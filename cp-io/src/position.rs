@@ -8,8 +8,6 @@ pub struct Position {
 }
 
 impl Position {
-    pub const START: Self = Self { line: 1, column: 1 };
-
     /// Where `text` ends, if it starts here.
     pub fn after(mut self, mut text: &[u8]) -> Self {
         let newlines = count(text, |byte| byte == b'\n');
@@ -25,7 +23,7 @@ impl Position {
 
 /// Counts in runs whose total fits a byte, which the compiler turns into vector code.
 fn count(text: &[u8], wanted: impl Fn(u8) -> bool) -> u64 {
-    let count_run = |run: &[u8]| run.iter().map(|&byte| u8::from(wanted(byte))).sum::<u8>();
+    let in_run = |run: &[u8]| run.iter().map(|&byte| wanted(byte) as u8).sum::<u8>() as u64;
     let runs = text.chunks_exact(128);
-    u64::from(count_run(runs.remainder())) + runs.map(|run| u64::from(count_run(run))).sum::<u64>()
+    in_run(runs.remainder()) + runs.map(in_run).sum::<u64>()
 }

@@ -1,7 +1,6 @@
 //! The types that can be printed.
 
-use crate::writer::SLACK;
-use crate::Writer;
+use super::{token::EIGHT_DIGITS, Writer};
 
 /// A type that [`Writer::print`] can print.
 ///
@@ -29,110 +28,77 @@ pub trait Print {
 }
 
 macro_rules! print_as {
-    ($($type:ty),+ => |$value:ident, $output:ident| $body:expr) => {$(
-        impl Print for $type {
-            #[inline(always)]
-            fn print(&self, $output: &mut Writer) {
-                let $value = self;
-                $body
+    ($([$($generics:tt)*] $type:ty),+ => $print:expr) => {$(
+        impl<$($generics)*> Print for $type {
+            #[inline]
+            fn print(&self, output: &mut Writer) {
+                ($print as fn(&Self, &mut Writer))(self, output);
             }
         }
     )+};
 }
 
-print_as!(u8, u16, u32, u64, usize => |value, output| integer(output, false, *value as _));
-print_as!(i8, i16, i32, i64, isize => |value, output| {
-    integer(output, *value < 0, value.unsigned_abs() as _)
+print_as!([] u8, [] u16, [] u32, [] u64, [] usize => |&value, output| digits(output.room(), value as _));
+print_as!([] i8, [] i16, [] i32, [] i64, [] isize => |&value, output| {
+    let room = output.room();
+    put(room, b'-'.into(), usize::from(value < 0));
+    digits(room, value.unsigned_abs() as _);
 });
-print_as!(u128, i128, f32, f64 => |value, output| write!(output, "{value}"));
-print_as!(char => |value, output| output.append(|room| value.encode_utf8(room).len()));
-print_as!(str, String => |value, output| output.bytes(value));
+print_as!([] u128, [] i128, [] f32, [] f64 => |value, output| write!(output, "{value}"));
+print_as!([] char => |value, output| output.bytes(value.encode_utf8(&mut [0; 4])));
+print_as!([] str, [] String => |text, output| output.bytes(text));
+print_as!([T: Print + ?Sized] &T, [T: Print + ?Sized] &mut T => |value, output| T::print(value, output));
+print_as!([T: Print] [T], [T: Print] Vec<T>, [T: Print, const N: usize] [T; N] => |items, output| output.join(items, " "));
 
-const EIGHT_DIGITS: u64 = 100_000_000;
-const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-
-#[inline(always)]
-fn integer(output: &mut Writer, negative: bool, magnitude: u64) {
-    output.append(|room| {
-        room[0] = b'-';
-        let start = usize::from(negative);
-        if magnitude < EIGHT_DIGITS {
-            return put_head(room, start, magnitude);
-        }
-        let upper = magnitude / EIGHT_DIGITS;
-        let end = if upper < EIGHT_DIGITS {
-            put_head(room, start, upper)
-        } else {
-            let end = put_head(room, start, upper / EIGHT_DIGITS);
-            put(room, end, digits(upper % EIGHT_DIGITS))
-        };
-        put(room, end, digits(magnitude % EIGHT_DIGITS))
-    });
+/// A value's first group of digits, and then the full groups of eight that follow it.
+fn digits(room: &mut Vec<u8>, value: u64) {
+    let upper = value / EIGHT_DIGITS;
+    if upper == 0 {
+        return head(room, value);
+    } else if upper < EIGHT_DIGITS {
+        head(room, upper);
+    } else {
+        head(room, upper / EIGHT_DIGITS);
+        put(room, eight(upper % EIGHT_DIGITS), 8);
+    }
+    put(room, eight(value % EIGHT_DIGITS), 8);
 }
 
-/// Writes eight digits at `start`, and returns where they end.
-#[inline(always)]
-fn put(room: &mut [u8; SLACK], start: usize, digits: u64) -> usize {
-    room[start..start + 8].copy_from_slice(&(digits | ZEROS).to_le_bytes());
-    start + 8
-}
-
-/// Writes a value below 10^8 without its leading zeros, and returns where it ends.
-#[inline(always)]
-fn put_head(room: &mut [u8; SLACK], start: usize, value: u64) -> usize {
-    let digits = digits(value);
+#[inline]
+fn head(room: &mut Vec<u8>, value: u64) {
+    let digits = eight(value);
     // The added bit keeps the last digit, so that zero is printed.
-    let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
-    put(room, start, digits >> (8 * zeros)) - zeros
+    let zeros = (digits & 0x0F0F_0F0F_0F0F_0F0F | 1 << 56).trailing_zeros() as usize / 8;
+    put(room, digits >> (8 * zeros), 8 - zeros);
 }
 
-/// The eight digits of a value below 10^8, one a byte, the first in the lowest.
-#[inline(always)]
-fn digits(value: u64) -> u64 {
-    // Each step halves all groups at once, dividing by a multiplication and a shift.
-    let fours = (value / 10_000) | (value % 10_000) << 32;
-    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007F_0000_007F;
-    let twos = hundreds | (fours - hundreds * 100) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    tens | (twos - tens * 10) << 8
+/// Appends all eight bytes and keeps `length` of them, which is quicker than a copy of any length.
+#[inline]
+fn put(room: &mut Vec<u8>, bytes: u64, length: usize) {
+    let end = room.len() + length;
+    room.extend(bytes.to_le_bytes());
+    room.truncate(end);
 }
 
-impl<T: Print + ?Sized> Print for &T {
-    #[inline(always)]
-    fn print(&self, output: &mut Writer) {
-        T::print(self, output);
-    }
-}
-
-impl<T: Print + ?Sized> Print for &mut T {
-    fn print(&self, output: &mut Writer) {
-        T::print(self, output);
-    }
-}
-
-impl<T: Print> Print for [T] {
-    fn print(&self, output: &mut Writer) {
-        output.join(self, ' ');
-    }
-}
-
-impl<T: Print, const N: usize> Print for [T; N] {
-    fn print(&self, output: &mut Writer) {
-        output.join(self, ' ');
-    }
-}
-
-impl<T: Print> Print for Vec<T> {
-    fn print(&self, output: &mut Writer) {
-        output.join(self, ' ');
-    }
+/// The eight ASCII digits of a value below 10^8, one a byte, the first in the lowest.
+#[inline]
+fn eight(value: u64) -> u64 {
+    static FOURS: [u32; 10_000] = {
+        let (mut fours, mut value) = ([0x3030_3030; 10_000], 1);
+        while value < 10_000 {
+            fours[value] = fours[value / 10] >> 8 | (48 + value as u32 % 10) << 24;
+            value += 1;
+        }
+        fours
+    };
+    let value = value as usize;
+    u64::from(FOURS[value / 10_000]) | u64::from(FOURS[value % 10_000]) << 32
 }
 
 macro_rules! print_tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
         impl<$first: Print, $($rest: Print),*> Print for ($first, $($rest),*) {
-            #[inline]
             #[allow(non_snake_case)]
             fn print(&self, output: &mut Writer) {
                 let ($first, $($rest),*) = self;

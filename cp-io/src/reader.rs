@@ -1,14 +1,8 @@
 //! Tokens and lines. Most tokens come from the batch; the rest come straight from the buffer.
 
-use std::fmt::Display;
-use std::io::Read;
-use std::str::FromStr;
+use std::{fmt::Display, io::Read, str::FromStr};
 
-use crate::batch::Batch;
-use crate::buffer::Buffer;
-use crate::position::Position;
-use crate::token::Token;
-use crate::{Error, Result, Scan};
+use super::{batch::Batch, buffer::Buffer, error::quote, token::Token, Error, Result, Scan};
 
 /// Reads whitespace-separated tokens, or lines, from a stream.
 ///
@@ -74,7 +68,7 @@ impl<'a> Reader<'a> {
     /// assert_eq!(input.word()?, b"push");
     /// # Ok::<(), cp_io::Error>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub fn word(&mut self) -> Result<&[u8]> {
         self.token("a word")
     }
@@ -95,24 +89,19 @@ impl<'a> Reader<'a> {
         self.settle();
         loop {
             let length = self.buffer.measure(|byte| byte == b'\n')?;
-            let unread = self.buffer.unread();
-            if unread.is_empty() {
-                return Err(self.early_end("a line"));
-            }
-            let with_ending = unread.len().min(length + 1);
-            let is_leftover = std::mem::take(&mut self.line_has_token)
-                && unread[..length].iter().all(u8::is_ascii_whitespace);
-            self.batch.settle(with_ending);
-            if is_leftover {
-                self.buffer.skip(with_ending);
-                continue;
-            }
-            self.buffer.take(with_ending);
+            let with_ending = self.buffer.unread().len().min(length + 1);
+            self.buffer.take(0, with_ending);
+            self.batch.skip(with_ending);
             let line = &self.buffer.taken()[..length];
             let line = line.strip_suffix(b"\r").unwrap_or(line);
-            return std::str::from_utf8(line)
-                .map(String::from)
-                .map_err(|_| Error::mismatch(self.last_position(), "a line of UTF-8", line));
+            if std::mem::take(&mut self.line_has_token) && line.iter().all(u8::is_ascii_whitespace)
+            {
+                continue;
+            }
+            return match std::str::from_utf8(line) {
+                Ok(text) if with_ending > 0 => Ok(text.into()),
+                _ => Err(self.error(format!("expected a line of UTF-8, found {}", quote(line)))),
+            };
         }
     }
 
@@ -147,80 +136,65 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn error(&self, message: impl Display) -> Error {
-        Error::at(self.last_position(), &message)
+        let pending = self.batch.unsettled().map(|token| self.buffer.cursor + token.start);
+        self.buffer.error_at(pending.unwrap_or(self.buffer.mark), &message.to_string())
     }
 
-    /// The next token through `quick`, which must give `None` or what `str::parse` would.
+    /// The next token, if it is in the batch and `quick` accepts it; else through `str::parse`.
     #[inline(always)]
-    pub(crate) fn parse<T: FromStr>(
+    pub(super) fn parse<T: FromStr>(
         &mut self,
-        expected: &str,
-        quick: impl Fn(Token) -> Option<T>,
+        name: &str,
+        quick: fn(Token) -> Option<T>,
     ) -> Result<T> {
-        match self.batch.take(quick) {
-            Some(value) => Ok(value),
-            None => self.parse_with_std(expected),
+        if let Some(token) = self.batch.peek() {
+            if let Some(value) = quick(token) {
+                self.batch.next += 2;
+                return Ok(value);
+            }
         }
+        self.parse_slowly(name)
     }
 
     #[cold]
-    pub(crate) fn parse_with_std<T: FromStr>(&mut self, expected: &str) -> Result<T> {
-        let token = self.token(expected)?;
-        match std::str::from_utf8(token).map(str::parse) {
-            Ok(Ok(value)) => Ok(value),
-            _ => Err(self.mismatch(expected)),
-        }
+    fn parse_slowly<T: FromStr>(&mut self, name: &str) -> Result<T> {
+        let text = std::str::from_utf8(self.token(name)?).ok();
+        text.and_then(|text| text.parse().ok()).ok_or_else(|| self.mismatch(name))
     }
 
-    #[inline(always)]
-    fn token(&mut self, expected: &str) -> Result<&[u8]> {
-        if self.batch.is_spent() {
-            return self.token_after_batch(expected);
+    #[inline]
+    fn token(&mut self, name: &str) -> Result<&[u8]> {
+        if self.batch.is_spent() && !self.next_batch() {
+            // The token is longer than a batch, or the buffer ends before it does.
+            self.buffer.take_token()?;
+            self.line_has_token = true;
+            if self.buffer.taken().is_empty() {
+                return Err(self.mismatch(name));
+            }
+            return Ok(self.buffer.taken());
         }
-        Ok(self.batch.take_bytes())
+        Ok(self.batch.take())
     }
 
     #[cold]
-    fn token_after_batch(&mut self, expected: &str) -> Result<&[u8]> {
+    fn next_batch(&mut self) -> bool {
         self.settle();
         self.batch.load(self.buffer.unread());
-        if !self.batch.is_spent() {
-            return Ok(self.batch.take_bytes());
-        }
-        // The token is longer than a batch, or the buffer ends before it does.
-        if !self.buffer.skip_whitespace()? {
-            return Err(self.early_end(expected));
-        }
-        let length = self.buffer.measure(|byte| byte.is_ascii_whitespace())?;
-        self.buffer.take(length);
-        self.line_has_token = true;
-        Ok(self.buffer.taken())
+        !self.batch.is_spent()
     }
 
     /// Moves the buffer's cursor past the tokens that the batch has handed out.
     fn settle(&mut self) {
         if let Some(token) = self.batch.unsettled() {
-            self.buffer.skip(token.start);
-            self.buffer.take(token.len());
-            self.batch.settle(token.end);
+            self.buffer.take(token.start, token.end);
+            self.batch.settled += token.end;
             self.line_has_token = true;
         }
     }
 
-    fn last_position(&self) -> Position {
-        match self.batch.unsettled() {
-            Some(token) => self.buffer.position_ahead(token.start),
-            None => self.buffer.marked_position(),
-        }
-    }
-
-    fn mismatch(&mut self, expected: &str) -> Error {
+    #[cold]
+    fn mismatch(&mut self, name: &str) -> Error {
         self.settle();
-        Error::mismatch(self.last_position(), expected, self.buffer.taken())
-    }
-
-    fn early_end(&self, expected: &str) -> Error {
-        let message = format!("expected {expected}, found the end of the input");
-        Error::at(self.buffer.position_ahead(0), &message)
+        self.error(format!("expected {name}, found {}", quote(self.buffer.taken())))
     }
 }

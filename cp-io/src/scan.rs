@@ -1,7 +1,6 @@
 //! The types that can be read.
 
-use crate::token::Token;
-use crate::{Reader, Result};
+use super::{token::*, Reader, Result};
 
 /// A type that [`Reader::read`] can read.
 ///
@@ -41,39 +40,23 @@ macro_rules! scan_token {
 
 scan_token!(u8, u16, u32, u64, u128, usize => unsigned);
 scan_token!(i8, i16, i32, i64, i128, isize => signed);
-scan_token!(f64 => |token| token.decimal());
-scan_token!(f32 => |_| None);
-scan_token!(char => |token| (token.length == 1 && token.first < 0x80).then_some(token.first as char));
-
-#[inline(always)]
-fn magnitude<T>(token: Token) -> Option<u64> {
-    if std::mem::size_of::<T>() <= 4 {
-        token.short_number()
-    } else {
-        token.long_number()
-    }
-}
+scan_token!(f64 => decimal);
+scan_token!(f32, String => |_| None);
+scan_token!(char => |token| (token.length == 1 && token.first < 128).then(|| token.first.into()));
 
 #[inline(always)]
 fn unsigned<T: TryFrom<u64>>(token: Token) -> Option<T> {
-    magnitude::<T>(token)?.try_into().ok()
+    token.number(std::mem::size_of::<T>() > 4)?.try_into().ok()
 }
 
 #[inline(always)]
 fn signed<T: TryFrom<i64>>(mut token: Token) -> Option<T> {
-    let sign = 1 - 2 * i64::from(token.strip_minus());
-    (sign * i64::try_from(magnitude::<T>(token)?).ok()?).try_into().ok()
-}
-
-impl Scan for String {
-    #[inline]
-    fn scan(input: &mut Reader) -> Result<Self> {
-        input.parse_with_std("UTF-8 text")
-    }
+    let negative = token.strip_minus()?;
+    let value = i64::try_from(token.number(std::mem::size_of::<T>() > 4)?).ok()?;
+    T::try_from(if negative { -value } else { value }).ok()
 }
 
 impl Scan for Vec<u8> {
-    #[inline]
     fn scan(input: &mut Reader) -> Result<Self> {
         input.word().map(<[u8]>::to_vec)
     }
@@ -81,16 +64,11 @@ impl Scan for Vec<u8> {
 
 impl Scan for Vec<char> {
     fn scan(input: &mut Reader) -> Result<Self> {
-        let text: String = input.read()?;
-        if text.is_ascii() {
-            return Ok(text.bytes().map(char::from).collect());
-        }
-        Ok(text.chars().collect())
+        Ok(String::scan(input)?.chars().collect())
     }
 }
 
 impl<T: Scan, const N: usize> Scan for [T; N] {
-    #[inline]
     fn scan(input: &mut Reader) -> Result<Self> {
         let mut values = [(); N].map(|()| None);
         for value in &mut values {

@@ -1,78 +1,75 @@
 //! Quick conversions of ordinary numbers. `None` means "ask `str::parse`", never "bad input".
 
-use crate::kernel;
+use super::kernel;
 
-pub const WINDOW: usize = 2 * LANE;
-const LANE: usize = 16;
+pub type Lane = [u8; 16];
 
-const POWERS_OF_TEN: [u64; LANE + 1] = {
-    let mut powers = [1; LANE + 1];
-    let mut exponent = 1;
-    while exponent <= LANE {
-        powers[exponent] = 10 * powers[exponent - 1];
-        exponent += 1;
+pub const WINDOW: usize = 32;
+pub const EIGHT_DIGITS: u64 = 100_000_000;
+
+/// The `WINDOW` bytes from offset `n` mask the last `n` bytes of a window.
+const RAMP: &[u8; 2 * WINDOW] = &{
+    let (mut ramp, mut index) = ([0; 2 * WINDOW], WINDOW);
+    while index < 2 * WINDOW {
+        ramp[index] = 0xFF;
+        index += 1;
     }
-    powers
+    ramp
 };
+const POWERS: [f64; 16] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
 
-#[derive(Clone, Copy)]
 pub struct Token<'a> {
     /// The bytes of the input that end where the token ends.
-    pub(crate) window: &'a [u8; WINDOW],
-    pub(crate) first: u8,
-    pub(crate) length: usize,
+    pub window: &'a [u8; WINDOW],
+    pub first: u8,
+    pub length: usize,
+}
+
+#[inline]
+pub fn lane(bytes: &[u8], start: usize) -> &Lane {
+    bytes[start..start + 16].try_into().unwrap()
 }
 
 impl Token<'_> {
-    /// The bytes that end `back` bytes before the token does.
-    #[inline(always)]
-    fn lane(&self, back: usize) -> &[u8; LANE] {
-        self.window[LANE - back..][..LANE].try_into().unwrap()
-    }
-
     /// Takes off a minus sign and tells whether there was one, without a branch to mispredict.
-    #[inline(always)]
-    pub(crate) fn strip_minus(&mut self) -> bool {
+    /// `None` if nothing is left.
+    #[inline]
+    pub fn strip_minus(&mut self) -> Option<bool> {
         let negative = self.first == b'-';
         self.length -= usize::from(negative);
-        negative
+        (self.length > 0).then_some(negative)
     }
 
-    /// The value of up to 16 digits.
+    /// The value of 1 to 16 digits, or of 24 if `is_wide`.
     #[inline(always)]
-    pub(crate) fn short_number(self) -> Option<u64> {
-        if !(1..=LANE).contains(&self.length) {
+    pub fn number(&self, is_wide: bool) -> Option<u64> {
+        if self.length > if is_wide { 24 } else { 16 } {
             return None;
         }
-        kernel::number(self.lane(0), self.length)
+        let part = |start| [lane(self.window, start), lane(RAMP, start + self.length)];
+        let [high, low, _, top] = kernel::eights(part(16), part(if is_wide { 0 } else { 16 }))?;
+        let top = if is_wide { top.checked_mul(EIGHT_DIGITS * EIGHT_DIGITS)? } else { 0 };
+        top.checked_add(high * EIGHT_DIGITS + low)
     }
+}
 
-    /// The value of up to 32 digits, if it fits.
-    #[inline(always)]
-    pub(crate) fn long_number(self) -> Option<u64> {
-        if !(1..=WINDOW).contains(&self.length) {
-            return None;
-        }
-        let low_length = self.length.min(LANE);
-        let lanes = [self.lane(LANE), self.lane(0)];
-        let [high, low] = kernel::numbers(lanes, [self.length - low_length, low_length])?;
-        high.checked_mul(POWERS_OF_TEN[LANE])?.checked_add(low)
-    }
-
-    /// A plain decimal of up to 15 digits. They and the power of ten are both exact as floats, so
-    /// one division rounds as `str::parse` does.
-    #[inline(always)]
-    pub(crate) fn decimal(mut self) -> Option<f64> {
-        let sign = u64::from(self.strip_minus()) << 63;
-        let places = kernel::points(self.lane(0)).leading_zeros() as usize;
-        let magnitude = if places < self.length && (2..=LANE).contains(&self.length) {
-            let lanes = [self.lane(places + 1), self.lane(0)];
-            let [whole, fraction] = kernel::numbers(lanes, [self.length - places - 1, places])?;
-            let scale = POWERS_OF_TEN[places];
-            (whole * scale + fraction) as i64 as f64 / scale as i64 as f64
-        } else {
-            self.short_number()? as f64
-        };
-        Some(f64::from_bits(magnitude.to_bits() | sign))
-    }
+/// A plain decimal of up to 15 digits. They and the power of ten are both exact as floats, so
+/// one division rounds as `str::parse` does.
+#[inline(always)]
+pub fn decimal(mut token: Token) -> Option<f64> {
+    let sign = u64::from(token.strip_minus()?) << 63;
+    let last = lane(token.window, 16);
+    let points = u32::from(kernel::points(last)) >> 16usize.checked_sub(token.length)?;
+    let whole = points.trailing_zeros() as usize;
+    let magnitude = if whole < token.length && token.length > 1 {
+        let places = (token.length - whole - 1) % 16;
+        let before = [lane(token.window, 15 - places), lane(RAMP, 16 + whole)];
+        let [a, b, c, d] = kernel::eights(before, [last, lane(RAMP, 16 + places)])?;
+        let join = |high, low| (high * EIGHT_DIGITS + low) as f64;
+        (join(a, b) * POWERS[places] + join(c, d)) / POWERS[places]
+    } else {
+        token.number(false)? as f64
+    };
+    Some(f64::from_bits(magnitude.to_bits() | sign))
 }

@@ -1,13 +1,10 @@
 //! Buffered output.
 
-use std::fmt;
 use std::io::{self, Write};
 
-use crate::{Error, Print, Result};
+use super::{error::error, Print, Result};
 
 const CAPACITY: usize = 1 << 16;
-/// Room past the capacity, so that one check covers a whole number.
-pub const SLACK: usize = 32;
 
 /// Collects output and writes it to a stream in large pieces.
 ///
@@ -15,8 +12,7 @@ pub const SLACK: usize = 32;
 /// [`finish`](Self::finish) reports it. Dropping a writer flushes it.
 pub struct Writer<'a> {
     stream: Box<dyn Write + 'a>,
-    bytes: Box<[u8; CAPACITY + SLACK]>,
-    length: usize,
+    pending: Vec<u8>,
     failure: Option<io::Error>,
 }
 
@@ -36,25 +32,23 @@ impl<'a> Writer<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn new(stream: impl Write + 'a) -> Self {
-        let bytes = vec![0; CAPACITY + SLACK].into_boxed_slice().try_into().unwrap();
-        Self { stream: Box::new(stream), bytes, length: 0, failure: None }
+        Self { stream: Box::new(stream), pending: Vec::new(), failure: None }
     }
 
     /// Prints `value`. [`Print`] lists the types.
-    #[inline(always)]
+    #[inline]
     pub fn print(&mut self, value: impl Print) {
         value.print(self);
     }
 
     /// Prints `value` and a newline.
-    #[inline(always)]
+    #[inline]
     pub fn line(&mut self, value: impl Print) {
         value.print(self);
         self.bytes(b"\n");
     }
 
     /// Prints `items` with `separator` between them, and no newline.
-    #[inline]
     pub fn join(&mut self, items: impl IntoIterator<Item = impl Print>, separator: impl Print) {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
@@ -65,31 +59,26 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes bytes as they are, such as a row of a grid.
-    #[inline(always)]
+    #[inline]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
-        let bytes = bytes.as_ref();
-        match self.bytes.get_mut(self.length..self.length + bytes.len()) {
-            Some(room) => {
-                room.copy_from_slice(bytes);
-                self.length += bytes.len();
-            }
-            None => self.send_with(bytes),
-        }
+        self.room().extend_from_slice(bytes.as_ref());
     }
 
     /// What `write!` and `writeln!` call, so that they need no import and no `?`.
-    pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
-        if fmt::write(&mut Formatted(self), arguments).is_err() {
-            self.failure.get_or_insert(io::Error::other("a value failed to format"));
+    pub fn write_fmt(&mut self, arguments: std::fmt::Arguments) {
+        if let Err(failure) = self.room().write_fmt(arguments) {
+            self.failure.get_or_insert(failure);
         }
     }
 
     /// Sends everything printed so far, as an interactive problem needs before each read.
+    #[cold]
     pub fn flush(&mut self) {
-        self.send_with(&[]);
         if self.failure.is_none() {
-            self.failure = self.stream.flush().err();
+            self.failure =
+                self.stream.write_all(&self.pending).and_then(|()| self.stream.flush()).err();
         }
+        self.pending.clear();
     }
 
     /// Flushes, and reports the first write that failed.
@@ -102,45 +91,22 @@ impl<'a> Writer<'a> {
     /// ```
     pub fn finish(mut self) -> Result {
         self.flush();
-        match &self.failure {
-            Some(error) => Err(Error::new(&format!("cannot write the output: {error}"))),
-            None => Ok(()),
-        }
+        let Some(failure) = &self.failure else { return Ok(()) };
+        Err(error(format!("cannot write the output: {failure}")))
     }
 
-    /// Lets `fill` write at the end of the buffer, and keeps as many bytes as it returns.
-    #[inline(always)]
-    pub(crate) fn append(&mut self, fill: impl FnOnce(&mut [u8; SLACK]) -> usize) {
-        let mut start = self.length;
-        if start > CAPACITY {
-            self.send_with(&[]);
-            start = 0;
+    /// The buffer, emptied first if it is full.
+    #[inline]
+    pub(super) fn room(&mut self) -> &mut Vec<u8> {
+        if self.pending.len() >= CAPACITY {
+            self.flush();
         }
-        self.length = start + fill((&mut self.bytes[start..][..SLACK]).try_into().unwrap());
-    }
-
-    /// Empties the buffer into the stream, and sends `more` after it.
-    #[cold]
-    fn send_with(&mut self, more: &[u8]) {
-        for bytes in [&self.bytes[..std::mem::take(&mut self.length)], more] {
-            if self.failure.is_none() {
-                self.failure = self.stream.write_all(bytes).err();
-            }
-        }
+        &mut self.pending
     }
 }
 
 impl Drop for Writer<'_> {
     fn drop(&mut self) {
         self.flush();
-    }
-}
-
-struct Formatted<'w, 'a>(&'w mut Writer<'a>);
-
-impl fmt::Write for Formatted<'_, '_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.bytes(text);
-        Ok(())
     }
 }

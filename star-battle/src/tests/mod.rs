@@ -65,7 +65,7 @@ fn a_malformed_row_is_an_error_and_not_invalid() {
         (board.clone() + "..........", "10, column 1: expected 9 cells, found 10"),
         (board.clone() + "....x....", "10, column 1: expected `*` or `.` in this row, found 'x'"),
         (board.clone() + ".......Ī", "10, column 1: expected `*` or `.` in this row, found 'Ī'"),
-        (board, "10, column 1: expected UTF-8 text, found the end of the input"),
+        (board, "10, column 1: expected String, found the end of the input"),
     ] {
         assert_eq!(answer(&input).unwrap_err(), format!("input line {expected}"));
     }

@@ -13,7 +13,10 @@ pub enum Fact {
     Name(&'static str),
     /// The same for a method or an associated item.
     Member(&'static str),
-    /// The same for a macro.
+    /// Kept code calls a method of this name, with arguments or with none. Were a method with the
+    /// other shape chosen, the call would not compile, so such a one is never chosen.
+    Called(&'static str, bool),
+    /// Kept code has this word where it may mean a macro.
     Macro(&'static str),
     /// Kept code lies in this module, or may have a path to it.
     Reached(ModuleId),
@@ -84,11 +87,36 @@ fn collect(tokens: &[Token], anything: bool, facts: &mut Vec<Fact>) {
                 facts.extend([Fact::Name(name), Fact::Member(name), Fact::Macro(name)])
             }
             (Kind::Ident, "fn") => {}
-            (Kind::Ident, ".") if tokens.behind(index, 2) != "." => facts.push(Fact::Member(name)),
+            (Kind::Ident, ".") if tokens.behind(index, 2) != "." => {
+                facts.extend(method_use(name, tokens.get(index + 1)))
+            }
             (Kind::Ident, "::") => facts.extend([Fact::Name(name), Fact::Member(name)]),
             (Kind::Ident, _) => facts.push(Fact::Name(name)),
-            _ => collect(token.inner(), anything || Role::of(tokens, index).is_opaque(), facts),
+            _ => collect(
+                token.inner(),
+                anything || Role::of(tokens, index).is_opaque() || ends_in_member(tokens, index),
+                facts,
+            ),
         }
+    }
+}
+
+/// Whether the group at `index` is a repetition like `$(.name)*`, whose arguments follow outside.
+fn ends_in_member(tokens: &[Token], index: usize) -> bool {
+    let inner = tokens[index].inner();
+    tokens.behind(index, 1) == "$" && inner.behind(inner.len(), 2) == "."
+}
+
+/// What `.name` says, given the token after it. With no call, it is a field.
+fn method_use(name: &'static str, next: Option<&Token>) -> Option<Fact> {
+    let arguments = next?.inner();
+    match next?.text {
+        // A macro or a condition may supply the arguments, or take them away.
+        "(" if !matches!(arguments.text(0), "$" | "#") => {
+            Some(Fact::Called(name, !arguments.is_empty()))
+        }
+        "(" | "::" | "$" => Some(Fact::Member(name)),
+        _ => None,
     }
 }
 

@@ -14,7 +14,7 @@ use std::ops::Range;
 use super::scopes::{Meaning, ModuleId, Scopes};
 use super::syntax::item::{items, Item, ItemKind};
 use super::syntax::use_tree::{self, Import};
-use super::syntax::{Edits, Group, Token, Tokens};
+use super::syntax::{split_at_commas, Edits, Group, Token, Tokens};
 use effects::{Effect, Effects};
 use facts::{mentions, Fact, Rules};
 use impl_header::ImplHeader;
@@ -134,8 +134,10 @@ impl Planner<'_> {
             _ => self.keep_if(kept, &[reached, Fact::Name(item.name)]),
         }
         if item.kind == ItemKind::Trait {
-            let members = items(tokens[item.body()].inner());
-            let signs: Vec<Vec<Fact>> = members.iter().map(member_is_used).collect();
+            let body = tokens[item.body()].inner();
+            let members = items(body);
+            let signs: Vec<Vec<Fact>> =
+                members.iter().flat_map(|member| signs_of_use(body, member)).collect();
             for sign in &signs {
                 self.keep_if(kept, &[sign, &[reached][..]].concat());
             }
@@ -250,7 +252,9 @@ impl Planner<'_> {
         let mut members = Vec::new();
         for member in items(body) {
             let kept = self.piece([mentions(&body[member.range()]), vec![block]].concat());
-            self.keep_if(kept, &[member_is_used(&member), gates.clone()].concat());
+            for sign in signs_of_use(body, &member) {
+                self.keep_if(kept, &[sign, gates.clone()].concat());
+            }
             self.keep_for(kept, self.effects.of(&body[member.range()]));
             members.push(Piece { kept, range: member.range(), parts: Parts::None });
         }
@@ -258,12 +262,27 @@ impl Planner<'_> {
     }
 }
 
-/// No condition at all for a macro call, whose members' names are unknown.
-fn member_is_used(member: &Item) -> Vec<Fact> {
-    match member.kind {
-        ItemKind::Value | ItemKind::Alias => vec![Fact::Member(member.name)],
-        _ => Vec::new(),
+/// Sets of facts that each mean a member may be used. A macro call's names are unknown, so its one
+/// set is empty, and always holds.
+fn signs_of_use(body: &[Token], member: &Item) -> Vec<Vec<Fact>> {
+    if !matches!(member.kind, ItemKind::Value | ItemKind::Alias) {
+        return vec![Vec::new()];
     }
+    let signature = &body[member.keyword..member.end];
+    let is_receiver = |token: &&Token| token.text == "(" && token.inner().has("self");
+    let shapes = match signature.iter().find(is_receiver).map(Token::inner) {
+        None => &[][..],
+        // An attribute may turn a parameter off, and `self: Wrapper<A, B>` has a comma of its own.
+        Some(parameters)
+            if parameters.has("#") || parameters.text(1) == ":" || parameters.text(2) == ":" =>
+        {
+            &[false, true]
+        }
+        Some(parameters) if split_at_commas(parameters).count() > 1 => &[true],
+        Some(_) => &[false],
+    };
+    let calls = shapes.iter().map(|&has_arguments| Fact::Called(member.name, has_arguments));
+    calls.chain([Fact::Member(member.name)]).map(|fact| vec![fact]).collect()
 }
 
 fn sweep(group: &mut Group, pieces: Vec<Piece>, facts: &HashSet<Fact>) {
