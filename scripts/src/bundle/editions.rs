@@ -91,11 +91,17 @@ fn lint(
     let unit = crates[index].unit;
     let solution_edition = crates[SOLUTION].unit.edition;
     let (older, newer) = (unit.edition.min(solution_edition), unit.edition.max(solution_edition));
-    let metadata = |index: usize| compiler.scratch().join(format!("libcrate{index}.rmeta"));
+    let metadata = |index: usize| {
+        compiler.scratch().join(format!("lib{}-{index}.rmeta", crates[index].unit.name))
+    };
 
     let mut command = compiler.command();
     command.arg(&unit.root).args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"]);
-    command.args([format!("--crate-name=crate{index}"), format!("--edition={older}")]);
+    command.args([
+        format!("--crate-name={}", unit.name),
+        format!("-Cmetadata={index}"),
+        format!("--edition={older}"),
+    ]);
     command
         .arg("-o")
         .arg(metadata(index))

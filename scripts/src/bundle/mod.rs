@@ -1,8 +1,6 @@
 //! Turns a solution and its libraries into one file, by a row of passes over tokens.
 
 mod attributes;
-mod builtins;
-mod cfg;
 mod crates;
 mod editions;
 mod load;
@@ -12,7 +10,6 @@ mod prelude;
 mod print;
 mod prune;
 mod scopes;
-mod strip;
 mod syntax;
 
 use std::collections::HashMap;

@@ -190,10 +190,9 @@ pub fn head(path: &Path, most: usize) -> Vec<String> {
     shown
 }
 
-/// The last lines of standard error, less the runtime's backtrace and its advice on getting one.
+/// The last lines of standard error, less the runtime's advice on backtraces.
 fn tail(stderr: &str, most: usize) -> Vec<String> {
-    let own = stderr.split("stack backtrace:").next().unwrap_or(stderr);
-    let lines = own
+    let lines = stderr
         .lines()
         .filter(|line| !line.is_empty() && !line.starts_with("note: run with `RUST_BACKTRACE"));
     let mut shown: Vec<String> = lines

@@ -35,7 +35,7 @@ pub struct Judge {
     limits: Limits,
     /// A checker here is ready to run.
     comparison: Comparison,
-    with_backtrace: bool,
+    is_debug_build: bool,
     /// Programs run here, so that files they write go away with it.
     folder: PathBuf,
     /// Stays open from test to test, which is much quicker than making a file for each.
@@ -47,7 +47,7 @@ impl Judge {
         program: PathBuf,
         limits: Limits,
         comparison: Comparison,
-        with_backtrace: bool,
+        is_debug_build: bool,
         scratch: &Path,
     ) -> Result<Self> {
         let folder = scratch.join("run");
@@ -61,7 +61,7 @@ impl Judge {
             .open(&path)
             .context("create", &path)?;
         process::release_memory();
-        Ok(Self { program, limits, comparison, with_backtrace, folder, output })
+        Ok(Self { program, limits, comparison, is_debug_build, folder, output })
     }
 
     /// Holds what the program printed last.
@@ -71,10 +71,7 @@ impl Judge {
 
     pub fn judge(&mut self, input: &Path, answer: Option<&Path>) -> Result<Judgement> {
         let output_path = self.output_path();
-        let mut command = self.command(&self.program, open_text(input)?.into());
-        if self.with_backtrace {
-            command.env("RUST_BACKTRACE", "1");
-        }
+        let command = self.command(&self.program, open_text(input)?.into());
         let mut stderr = Tail::default();
         self.output.rewind().context("write", &output_path)?;
         let outcome = process::run(command, Some(&self.limits), &mut self.output, &mut stderr)?;
@@ -82,22 +79,29 @@ impl Judge {
         length.and_then(|length| self.output.set_len(length)).context("write", &output_path)?;
 
         let stderr = stderr.text();
-        let mut limits = self.limits.clone();
-        if self.with_backtrace && stderr.contains("stack backtrace:") && !outcome.status.success() {
-            // Printing the backtrace takes tens of megabytes that the solution did not ask for.
-            limits.memory = u64::MAX;
-        }
         let mut difference = None;
-        let (verdict, cause) = match (verdict::fault(&outcome, &stderr, &limits), answer) {
+        let (verdict, cause) = match (verdict::fault(&outcome, &stderr, &self.limits), answer) {
             (_, Some(answer)) if is_blank(answer)? && is_blank(input)? => (
                 Verdict::Unjudged,
                 "the input and the answer are both empty; paste a sample into them".into(),
             ),
+            (Some((Verdict::RuntimeError, cause)), _)
+                if self.is_debug_build && verdict::is_in_std(&cause) =>
+            {
+                (Verdict::RuntimeError, self.cause_by_backtrace(input)?.unwrap_or(cause))
+            }
             (Some(fault), _) => fault,
             (None, None) => (Verdict::Unjudged, "there is no answer file".into()),
             (None, Some(answer)) => self.check(input, answer, &mut difference)?,
         };
         Ok(Judgement { verdict, cause, difference, usage: outcome.usage, stderr })
+    }
+
+    /// A run of its own, since a backtrace takes time and memory that the limits would count.
+    fn cause_by_backtrace(&self, input: &Path) -> Result<Option<String>> {
+        let mut command = self.command(&self.program, open_text(input)?.into());
+        command.env("RUST_BACKTRACE", "1");
+        Ok(self.run_helper(command, &mut io::sink())?.2)
     }
 
     fn check(

@@ -118,15 +118,20 @@ pub fn fault(outcome: &Outcome, stderr: &str, limits: &Limits) -> Option<(Verdic
     })
 }
 
+/// Whether a panic's place is in std's sources, as shipped or as installed by rustup.
+pub fn is_in_std(place: &str) -> bool {
+    ["core", "alloc", "std"]
+        .iter()
+        .any(|name| place.replace('\\', "/").contains(&format!("library/{name}/src/")))
+}
+
 /// The first panic, since a later one may only pass it on from a thread.
 fn panic_message(stderr: &str) -> Option<String> {
     let mut lines = stderr.split_once(" panicked at ")?.1.lines();
     let place = lines.next()?;
     let message = text::clip(lines.next().unwrap_or(""), 200);
     // Inside std, a backtrace may still show the user's own line.
-    let is_own = |place: &&str| {
-        !place.contains("/rustc/") && !place.contains("rustlib") && !place.starts_with("library")
-    };
+    let is_own = |place: &&str| !is_in_std(place);
     let mut frames = lines.filter_map(|line| line.trim_start().strip_prefix("at "));
     let own = Some(place)
         .filter(is_own)

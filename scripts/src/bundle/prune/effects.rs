@@ -42,6 +42,7 @@ impl Effects {
     pub fn survey(libraries: &[Token]) -> Self {
         let mut effects = Self::default();
         effects.declarations(libraries, Role::Code, false);
+        // If some macro writes `type $name`, any type that it is given may be an alias.
         if effects.aliases.contains("$") {
             effects.aliases.extend(&effects.generated);
         }
@@ -53,6 +54,7 @@ impl Effects {
         self.macros.contains_key(name)
     }
 
+    /// `setting` is the macro that the tokens are in, if any. In an impl, `type` makes no alias.
     fn declarations(&mut self, tokens: &[Token], setting: Role, in_impl: bool) {
         let mut follows_impl = false;
         let mut in_import = false;
@@ -64,7 +66,7 @@ impl Effects {
                 }
                 "struct" | "enum" | "union" | "trait" => self.types.extend([name]),
                 "type" if !in_impl => self.aliases.extend([name]),
-                "as" if in_import || setting == Role::Attribute => self.aliases.extend([name]),
+                "as" if in_import => self.aliases.extend([name]),
                 "fn" | "const" | "static" => self.values.extend([name]),
                 _ if setting.is_opaque() && name.starts_with(char::is_uppercase) => {
                     self.generated.extend([name])
@@ -82,14 +84,8 @@ impl Effects {
                 });
             } else {
                 let is_impl_body = follows_impl && token.text == "{";
-                let inner = if role.is_macro()
-                    && !setting.is_opaque()
-                    && (role.is_opaque() || !matches!(role, Role::Arguments(_)))
-                {
-                    role
-                } else {
-                    setting
-                };
+                let is_users_macro = role.is_opaque() || matches!(role, Role::Rules { .. });
+                let inner = if is_users_macro && !setting.is_opaque() { role } else { setting };
                 self.declarations(
                     token.inner(),
                     inner,

@@ -7,17 +7,18 @@
 mod effects;
 mod facts;
 mod impl_header;
+mod sweep;
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use super::scopes::{Meaning, ModuleId, Scopes};
 use super::syntax::item::{items, Item, ItemKind};
 use super::syntax::use_tree::{self, Import};
-use super::syntax::{split_at_commas, Edits, Group, Token, Tokens};
+use super::syntax::{split_at_commas, Group, Token, Tokens};
 use effects::{Effect, Effects};
 use facts::{mentions, Fact, Rules};
 use impl_header::ImplHeader;
+use sweep::{sweep, Parts, Piece};
 
 /// `libraries` holds one `mod` item for each.
 pub fn prune(solution: &[Token], libraries: &mut Group) {
@@ -35,18 +36,15 @@ pub fn prune(solution: &[Token], libraries: &mut Group) {
     sweep(libraries, pieces, &planner.conclude());
 }
 
-/// An item, or a member of an inherent impl.
-struct Piece {
-    kept: Fact,
-    range: Range<usize>,
-    parts: Parts,
-}
-
-enum Parts {
-    None,
-    InBody(Vec<Piece>),
-    /// The tokens after `use`, and each import in them.
-    Imports(Range<usize>, Vec<(Fact, Import)>),
+/// What an import brings in, which decides what counts as using it.
+enum Imported {
+    ExportedMacro,
+    /// Something that is only used by name.
+    Named,
+    /// Also used by calling one of its methods.
+    Trait(ModuleId, &'static str),
+    /// A glob, or what may be a trait whose methods are unknown.
+    Anything,
 }
 
 struct Planner<'a> {
@@ -163,37 +161,35 @@ impl Planner<'_> {
             let mut needs: Vec<Fact> = path.iter().map(|segment| Fact::Name(segment)).collect();
             needs.extend([Fact::Macro(source), declaration]);
             let kept = self.piece(needs);
-            let meaning = self.scopes.resolve(module, &path);
-            let is_macro = meaning.is_none() && self.effects.is_macro(source);
-            let is_value = meaning.is_none() && self.effects.values.contains(source);
             self.keep_if(kept, &[reached, Fact::Macro(binding)]);
-            if !is_macro
-                || is_value
-                || self.effects.generated.contains(source)
-                || !source.starts_with("__")
-            {
-                self.keep_if(kept, &[reached, Fact::Name(binding)]);
-            }
-            // A glob or a trait is in use without its name being written.
-            match meaning {
-                _ if import.is_glob()
-                    || self.effects.generated.contains(source)
-                        && !matches!(meaning, Some(Meaning::Std))
-                        && !self.is_sure(module, &path) =>
-                {
-                    self.keep_if(kept, &[reached])
+            match self.imported(module, &import) {
+                Imported::ExportedMacro => {}
+                Imported::Named => self.keep_if(kept, &[reached, Fact::Name(binding)]),
+                Imported::Trait(home, name) => {
+                    self.keep_if(kept, &[reached, Fact::Name(binding)]);
+                    self.trait_imports.push((module, kept, (home, name)));
                 }
-                Some(Meaning::Trait(home, name)) => {
-                    self.trait_imports.push((module, kept, (home, name)))
-                }
-                Some(Meaning::Module(_) | Meaning::Type(..)) => {}
-                Some(Meaning::Std) if !source.starts_with(char::is_uppercase) => {}
-                _ if is_macro || is_value => {}
-                _ => self.keep_if(kept, &[reached]),
+                Imported::Anything => self.keep_if(kept, &[reached]),
             }
             imports.push((kept, import));
         }
         (declaration, Parts::Imports(item.keyword + 1..item.body(), imports))
+    }
+
+    fn imported(&self, module: ModuleId, import: &Import) -> Imported {
+        let (path, source) = (import.names(), import.source());
+        let is_known = self.effects.is_macro(source) || self.effects.values.contains(source);
+        match self.scopes.resolve(module, &path) {
+            _ if import.is_glob() => Imported::Anything,
+            Some(Meaning::Std) if !source.starts_with(char::is_uppercase) => Imported::Named,
+            _ if !self.is_sure(module, &path) => Imported::Anything,
+            Some(Meaning::Trait(home, name)) => Imported::Trait(home, name),
+            Some(Meaning::Module(_) | Meaning::Type(..)) => Imported::Named,
+            // Only libraries and their exported macros are at the bundle's root.
+            None if is_known && path == ["crate", source] => Imported::ExportedMacro,
+            None if is_known => Imported::Named,
+            _ => Imported::Anything,
+        }
     }
 
     /// A type that a macro defines hides one of the same name from a glob, unseen by `scopes`.
@@ -283,28 +279,4 @@ fn signs_of_use(body: &[Token], member: &Item) -> Vec<Vec<Fact>> {
     };
     let calls = shapes.iter().map(|&has_arguments| Fact::Called(member.name, has_arguments));
     calls.chain([Fact::Member(member.name)]).map(|fact| vec![fact]).collect()
-}
-
-fn sweep(group: &mut Group, pieces: Vec<Piece>, facts: &HashSet<Fact>) {
-    let mut edits = Edits::default();
-    for piece in pieces {
-        match piece.parts {
-            _ if !facts.contains(&piece.kept) => edits.remove(piece.range),
-            Parts::None => {}
-            Parts::InBody(parts) => {
-                if let Some(body) = &mut group.tokens[piece.range.end - 1].group {
-                    sweep(body, parts, facts);
-                }
-            }
-            Parts::Imports(tree, imports) => {
-                let count = imports.len();
-                let kept = imports.into_iter().filter(|(kept, _)| facts.contains(kept));
-                let kept: Vec<Import> = kept.map(|(_, import)| import).collect();
-                if kept.len() < count {
-                    edits.replace(tree, use_tree::tree(&kept));
-                }
-            }
-        }
-    }
-    edits.apply(group);
 }

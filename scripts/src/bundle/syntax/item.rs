@@ -111,17 +111,21 @@ pub fn is_boundary(tokens: &[Token], index: usize) -> bool {
         })
 }
 
-/// The item whose attributes begin at `start`, if there is one.
-pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
-    let mut index = start;
-    loop {
-        match tokens.get(index)? {
-            _ if inner_attribute_length(tokens, index).is_some() => return None,
-            token if token.kind == Kind::DocComment => index += 1,
-            token if token.text == "#" && tokens.text(index + 1) == "[" => index += 2,
+/// The first index from `index` on that is past outer attributes and doc comments.
+pub fn after_attributes(tokens: &[Token], mut index: usize) -> usize {
+    while inner_attribute_length(tokens, index).is_none() {
+        match tokens.get(index) {
+            Some(token) if token.kind == Kind::DocComment => index += 1,
+            Some(token) if token.text == "#" && tokens.text(index + 1) == "[" => index += 2,
             _ => break,
         }
     }
+    index
+}
+
+/// The item whose attributes begin at `start`, if there is one.
+pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
+    let index = after_attributes(tokens, start);
     let visibility = match [tokens.text(index), tokens.text(index + 1)] {
         ["pub", "("] => index..index + 2,
         ["pub", _] => index..index + 1,

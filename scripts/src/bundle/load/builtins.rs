@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::syntax::literal::string_value;
-use super::syntax::role::{is_macro_call, std_call_start};
-use super::syntax::{split_at_commas, Token, Tokens};
-use super::Unit;
+use crate::bundle::syntax::literal::string_value;
+use crate::bundle::syntax::role::{is_macro_call, std_call_start};
+use crate::bundle::syntax::{split_at_commas, Token, Tokens};
+use crate::bundle::Unit;
 
 pub enum Expansion {
     Code(String),
@@ -28,7 +28,8 @@ pub fn call_at(tokens: &[Token], index: usize, own_macros: &[&str]) -> Option<Ra
     (start < index || !own_macros.contains(&name)).then_some(start..index + 3)
 }
 
-/// A refusal that counts only if the code around it is kept and compiled.
+/// A refusal that counts only if the code around it is kept and compiled. It may stay in a good
+/// bundle, so `message` must hold no local path.
 pub fn compile_error(unit: &Unit, message: &str) -> String {
     format!("::core::compile_error!({:?})", format!("cannot bundle `{}`: {message}", unit.package))
 }
@@ -64,15 +65,15 @@ pub fn expand(tokens: &[Token], index: usize, unit: &Unit, file: &Path) -> Optio
         }
     };
     if !path.is_file() {
-        return refuse(&format!("there is no file {argument}; create it or mend the path"));
+        return refuse("this file is missing; create it or mend the path");
     }
     if name == "include" {
         return Some(Expansion::File(path));
     }
     match (name, std::fs::read(&path).map(String::from_utf8)) {
-        (_, Err(error)) => refuse(&format!("cannot read {argument}: {error}")),
+        (_, Err(error)) => refuse(&format!("cannot read this file: {error}")),
         ("include_str", Ok(Ok(text))) => Some(Expansion::Code(format!("{text:?}"))),
-        ("include_str", _) => refuse(&format!("{argument} is not UTF-8; use `include_bytes!`")),
+        ("include_str", _) => refuse("this file is not UTF-8; use `include_bytes!`"),
         (_, Ok(text)) => {
             let bytes = text.map_or_else(|error| error.into_bytes(), String::into_bytes);
             Some(Expansion::Code(format!("b\"{}\"", bytes.escape_ascii())))

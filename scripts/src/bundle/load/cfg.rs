@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use super::syntax::item::{self, is_boundary, item_at};
-use super::syntax::literal::string_value;
-use super::syntax::role::{std_call_start, Role};
-use super::syntax::{code, split_at_commas, Edits, Group, Kind, Token, Tokens};
-use super::{refusal, Unit};
+use crate::bundle::syntax::item::{self, is_boundary, item_at};
+use crate::bundle::syntax::literal::string_value;
+use crate::bundle::syntax::role::{std_call_start, Role};
+use crate::bundle::syntax::{code, split_at_commas, Edits, Group, Token, Tokens};
+use crate::bundle::{refusal, Unit};
 use crate::error::Result;
 
 /// Settles conditions and deletes disabled items. Anything else that is disabled, such as a
@@ -105,17 +105,25 @@ fn remove_disabled_items(group: &mut Group) {
     let mut edits = Edits::default();
     let mut index = 0;
     while index < tokens.len() {
-        let has_attributes = tokens[index].text == "#" || tokens[index].kind == Kind::DocComment;
-        let item = (has_attributes && is_boundary(tokens, index)).then(|| item_at(tokens, index));
-        match item.flatten().filter(|item| item.attributes(tokens, "cfg").any(is_false_cfg)) {
-            Some(item) => {
-                edits.remove(item.range());
-                index = item.end;
+        match is_boundary(tokens, index).then(|| end_if_disabled(tokens, index)).flatten() {
+            Some(end) => {
+                edits.remove(index..end);
+                index = end;
             }
             None => index += 1,
         }
     }
     edits.apply(group);
+}
+
+/// The end of the item or `let` statement at `start`, if a false `cfg` is among its attributes.
+fn end_if_disabled(tokens: &[Token], start: usize) -> Option<usize> {
+    let head = item::after_attributes(tokens, start);
+    tokens[start..head].iter().find(|token| is_false_cfg(token.inner()))?;
+    if tokens.text(head) == "let" {
+        return (head..tokens.len()).find(|&index| tokens[index].text == ";").map(|last| last + 1);
+    }
+    item_at(tokens, start).map(|item| item.end)
 }
 
 /// Rewrites the predicates in `cfg(...)` and `cfg_attr(...)`, and keeps the attribute's shape.

@@ -1,8 +1,8 @@
 //! Takes out of a library what only its authors need: comments, docs and lint levels.
 
 use super::cfg::attribute_range;
-use super::syntax::role::Role;
-use super::syntax::{split_at_commas, Edits, Group, Kind, Token, Tokens};
+use crate::bundle::syntax::role::Role;
+use crate::bundle::syntax::{split_at_commas, Edits, Group, Kind, Token, Tokens};
 
 pub fn comments_and_lints(file: &mut Group) {
     strip(file, Role::Code);

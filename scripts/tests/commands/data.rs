@@ -1,0 +1,71 @@
+//! Tests as people download and save them.
+
+use crate::sandbox::{Sandbox, ECHO};
+
+#[test]
+fn every_download_layout_is_paired_and_the_rest_is_skipped() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    let pairs = [
+        ("x.in", "x.out"),
+        ("-odd $(name) 字.in", "-odd $(name) 字.out"),
+        ("data/secret/group/x.in", "data/secret/group/x.ans"),
+        ("kolo.in.1a", "kolo.out.1a"),
+        ("kolo.dummy.in.1", "kolo.dummy.out.1"),
+        ("tests/01", "tests/01.a"),
+        ("in/x.txt", "out/x.txt"),
+        ("in/01", "out/01"),
+        ("checker/in/x.in", "checker/out/x.out"),
+    ];
+    for (input, answer) in pairs {
+        sandbox.write(&format!("download/{input}"), input);
+        sandbox.write(&format!("download/{answer}"), input);
+    }
+    for other in ["README.md", "in/README.txt", "x.in.bak", "__MACOSX/x.in", "._x.in", "LICENSE"] {
+        sandbox.write(&format!("download/{other}"), "no test");
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(".", sandbox.root.join("download/loop")).unwrap();
+    sandbox.run(&["judge", "--data", "download"]).expect(0, &["9 of 9 tests"]).without("warning");
+    sandbox.run(&["judge", "--data=download", "--test=-odd $(name) 字"]).expect(0, &["1 of 1"]);
+    sandbox
+        .run(&["judge", "--data=download", "--test", "download/tests/01"])
+        .expect(0, &["1 of 1"]);
+}
+
+#[test]
+fn tests_run_in_natural_order() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    ["10", "2", "1"].iter().for_each(|name| sandbox.test(name, "a", "b"));
+    sandbox.run(&["judge"]).expect(1, &["app/1.in", "also: 2 (WA), 10 (WA)"]);
+}
+
+#[test]
+fn what_cannot_be_judged_never_passes() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.run(&["judge"]).expect(2, &["cannot read the folder judge-data/app"]);
+    sandbox.write("judge-data/app/lost.out", "");
+    sandbox.run(&["judge"]).expect(2, &["holds no test"]);
+
+    sandbox.test("empty", "", "\n");
+    sandbox.write("judge-data/app/alone.in", "its output");
+    let phrases = [
+        "0 of 2",
+        "no answer file",
+        "output:   its output",
+        "both empty",
+        "no input for the answer",
+    ];
+    sandbox.run(&["judge"]).expect(2, &phrases).without("AC").without("submit");
+}
+
+#[test]
+fn files_from_windows_pass_or_are_named() {
+    let sandbox = Sandbox::with_problem(
+        "",
+        "fn main() { print!(\"{}\", std::io::stdin().lines().next().unwrap().unwrap().len()); }",
+    );
+    sandbox.test("notepad", "\u{FEFF}ab\r\n", "\u{FEFF}2 \r\n\r\n");
+    sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+    sandbox.write("judge-data/app/notepad.out", b"\xFF\xFE2\0");
+    sandbox.run(&["judge"]).expect(2, &["notepad.out is UTF-16"]);
+}

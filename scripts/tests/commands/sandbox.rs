@@ -1,0 +1,127 @@
+//! A throwaway workspace, and what a command did in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub const ECHO: &str =
+    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+
+pub struct Sandbox {
+    pub root: PathBuf,
+}
+
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    /// Standard output and then standard error, with `/` in paths.
+    pub text: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        let name =
+            format!("a space {}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        Self { root: Path::new(env!("CARGO_TARGET_TMPDIR")).join(name) }
+    }
+
+    /// One problem, `app`, with these lines in its table.
+    pub fn with_problem(table: &str, source: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.members(&["app"]);
+        sandbox.package("app", &format!("[package.metadata.judge]\n{table}"));
+        sandbox.write("app/src/main.rs", source);
+        sandbox
+    }
+
+    pub fn members(&self, names: &[&str]) {
+        self.write("Cargo.toml", format!("[workspace]\nresolver = \"2\"\nmembers = {names:?}\n"));
+    }
+
+    /// `rest` goes on from within `[package]`.
+    pub fn package(&self, name: &str, rest: &str) {
+        let edition = if rest.contains("edition") { "" } else { "edition = \"2021\"\n" };
+        self.write(
+            &format!("{name}/Cargo.toml"),
+            format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\n{edition}{rest}\n"),
+        );
+    }
+
+    pub fn test(&self, name: &str, input: &str, answer: &str) {
+        self.write(&format!("judge-data/app/{name}.in"), input);
+        self.write(&format!("judge-data/app/{name}.out"), answer);
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.root.join(path).exists()
+    }
+
+    fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .current_dir(&self.root)
+            .env("CARGO_TARGET_DIR", self.root.join("target"));
+        command
+    }
+
+    pub fn scripts(&self, arguments: &[&str]) -> Command {
+        self.command(env!("CARGO_BIN_EXE_cp-scripts"), arguments)
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.scripts(arguments))
+    }
+
+    pub fn cargo(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(env!("CARGO"), arguments))
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.root);
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let text = stdout.clone() + &stderr;
+        Self {
+            code: output.status.code(),
+            stdout,
+            text: if cfg!(windows) { text.replace('\\', "/") } else { text },
+        }
+    }
+
+    /// Asserts the exit code, and that each of `phrases` was printed.
+    #[track_caller]
+    pub fn expect(self, code: i32, phrases: &[&str]) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.text);
+        for phrase in phrases {
+            assert!(self.text.contains(phrase), "no {phrase:?} in:\n{}", self.text);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn without(self, phrase: &str) -> Self {
+        assert!(!self.text.contains(phrase), "{phrase:?} in:\n{}", self.text);
+        self
+    }
+}

@@ -1,0 +1,60 @@
+//! `cargo stress`, on a problem whose input is `SIZE SEED` and whose answer is SIZE.
+
+use crate::sandbox::Sandbox;
+
+fn program(body: &str) -> String {
+    format!(
+        "fn main() {{
+        let input = std::io::read_to_string(std::io::stdin()).unwrap();
+        let size: u8 = input.split(' ').next().unwrap().parse().unwrap();
+        println!(\"{{}}\", {body});
+    }}"
+    )
+}
+
+fn problem(solution: &str) -> Sandbox {
+    let sandbox = Sandbox::with_problem("", &program(solution));
+    sandbox.write("app/examples/app-reference.rs", program("size"));
+    sandbox.write(
+        "app/examples/app-generator.rs",
+        "fn main() {
+        let arguments: Vec<String> = std::env::args().collect();
+        println!(\"{} {}\", arguments[2], arguments[1]);
+    }",
+    );
+    sandbox
+}
+
+#[test]
+fn the_smallest_counterexample_is_saved_and_nothing_is_overwritten() {
+    let sandbox = problem("size.min(2)");
+    sandbox
+        .run(&["stress", "--runs", "16"])
+        .expect(0, &["no counterexample in 16 runs", "\"1\" 62.5%, \"2\" 37.5%"]);
+
+    sandbox.write("judge-data/app/stress-20.out", "the user's");
+    for _ in 0..2 {
+        sandbox
+            .run(&["stress"])
+            .expect(1, &["seed 20 and size 3", "app/stress-20-2.in", "expected: \"3\""]);
+    }
+    assert_eq!(sandbox.root.join("judge-data/app").read_dir().unwrap().count(), 3);
+    assert_eq!(sandbox.read("judge-data/app/stress-20.out"), "the user's");
+    assert_eq!(sandbox.read("judge-data/app/stress-20-2.in"), "3 20\n");
+    sandbox.run(&["judge", "--test", "stress-20-2"]).expect(1, &["app: WA"]);
+    sandbox.run(&["stress", "--seed", "1"]).expect(1, &["seed 1000000020 and size 3"]);
+}
+
+#[test]
+fn a_failing_helper_is_no_counterexample() {
+    let sandbox = problem("size");
+    sandbox.write("app/examples/app-reference.rs", program("size + 254 - 254"));
+    sandbox
+        .run(&["stress"])
+        .expect(2, &["the reference, with seed 10 and size 2, failed", "overflow", "2 10"]);
+    sandbox.write("app/examples/app-generator.rs", "fn main() {}");
+    sandbox.run(&["stress"]).expect(2, &["the generator, with seed 0 and size 1, printed nothing"]);
+    sandbox.write("app/examples/app-generator.rs", "fn main() { oops }");
+    sandbox.run(&["stress"]).expect(2, &["the generator does not compile"]);
+    assert!(!sandbox.has("judge-data"));
+}
