@@ -35,7 +35,9 @@ pub fn check(crates: &[Crate], kept: &[Token], compiler: &Compiler) -> Result<Ve
     kept.each(&mut |tokens, index| kept_lines.extend([tokens[index].origin]));
 
     let mut warnings = Vec::new();
-    for finding in findings(crates, compiler)?.lines() {
+    let mut warned = HashSet::new();
+    let findings = findings(crates, compiler)?;
+    for finding in findings.lines() {
         let [index, lint, line, file] = finding.splitn(4, ' ').collect::<Vec<_>>()[..] else {
             continue;
         };
@@ -54,9 +56,14 @@ pub fn check(crates: &[Crate], kept: &[Token], compiler: &Compiler) -> Result<Ve
         if LINTS.iter().any(|&(name, _, is_sure)| name == lint && is_sure) {
             return Err(refusal(library.unit, origin, &format!("this code behaves {difference}")));
         }
-        warnings.push(format!("{origin}: `{}` may behave {difference}", library.unit.package));
+        if warned.insert((index, lint)) {
+            warnings.push(format!(
+                "{origin}: `{}` may behave, here and in like places, {difference}",
+                library.unit.package
+            ));
+        }
     }
-    warnings.dedup();
+
     Ok(warnings)
 }
 

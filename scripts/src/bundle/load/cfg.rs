@@ -34,9 +34,9 @@ pub fn decide_conditions(group: &mut Group, unit: &Unit, in_macro: bool) -> Resu
             _ => {
                 if let Some(inner) = &mut group.tokens[index].group {
                     decide_conditions(inner, unit, in_macro || role.is_macro())?;
-                }
-                if role.is_opaque() {
-                    refuse_loose_feature(group.tokens[index].inner(), unit)?;
+                    if role.is_opaque() {
+                        settle_loose_features(inner, unit);
+                    }
                 }
             }
         }
@@ -156,16 +156,23 @@ fn settle_predicate(arguments: &mut Token, unit: &Unit) -> Result<Option<bool>> 
 const FEATURE_BY_MACRO: &str = "a macro puts this feature test together, so it cannot be decided; \
     write `cfg(feature = \"name\")` in one piece";
 
-/// A bare `feature = "name"` may end up in a `cfg`, where the bundle would make it false.
-fn refuse_loose_feature(arguments: &[Token], unit: &Unit) -> Result {
-    for window in arguments.windows(3).filter(|window| window[0].text == "feature") {
-        if simplify(&mut window.to_vec(), unit) == Some(true) {
-            return Err(refusal(unit, window[0].origin, FEATURE_BY_MACRO));
+/// A macro may put its argument `feature = "name"` into a `cfg`, where the bundle would make it
+/// false. For a feature that is off, that is right as it stands.
+fn settle_loose_features(arguments: &mut Group, unit: &Unit) {
+    let mut edits = Edits::default();
+    for index in 0..arguments.tokens.len() {
+        let role = Role::of(&arguments.tokens, index);
+        let test =
+            arguments.tokens.get_mut(index..index + 3).filter(|test| test[0].text == "feature");
+        if test.and_then(|test| simplify(test, unit)) == Some(true) {
+            edits.replace(index..index + 3, code("all()"));
+        } else if let Some(inner) =
+            arguments.tokens[index].group.as_mut().filter(|_| !role.is_macro())
+        {
+            settle_loose_features(inner, unit);
         }
     }
-    let mut predicates =
-        arguments.windows(2).filter(|pair| matches!(pair[0].text, "all" | "any" | "not"));
-    predicates.try_for_each(|pair| refuse_loose_feature(pair[1].inner(), unit))
+    edits.apply(arguments);
 }
 
 /// The predicate's value, or else `None` with its decided operands taken out.

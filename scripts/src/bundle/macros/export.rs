@@ -53,7 +53,7 @@ fn own_conditions(tokens: &[Token], index: usize) -> String {
     let outer = tokens[start..index].iter().filter(|token| token.text == "[").map(Token::inner);
     let all = outer.chain(inner_attributes(tokens[index].inner()));
     all.filter(|attribute| attribute.text(0) == "cfg")
-        .map(|cfg| format!("#[{}] ", text_of(cfg)))
+        .map(|cfg| ["#[", &text_of(cfg), "] "].concat())
         .collect()
 }
 
