@@ -28,8 +28,10 @@ extern "C" fn on_signal(signal: c_int) {
     if signal != posix::SIGCHLD {
         INTERRUPT.store(signal as u8, Ordering::Relaxed);
     }
-    if let Some((_, waker)) = WAKE.get().filter(|_| !IS_AWAKE.swap(true, Ordering::SeqCst)) {
-        let _ = (&*waker).write(&[0]);
+    if let Some(mut waker) =
+        WAKE.get().map(|(_, waker)| waker).filter(|_| !IS_AWAKE.swap(true, Ordering::SeqCst))
+    {
+        let _ = waker.write(&[0]);
     }
 }
 
@@ -175,12 +177,10 @@ impl Watch<'_> {
     fn pump(&mut self, timeout: Duration) -> io::Result<bool> {
         let [stdout, stderr] =
             [0, 1].map(|stream| self.pipes[stream].as_ref().map_or(-1, File::as_raw_fd));
-        let ready = posix::poll(
-            [stdout, stderr, WAKE.get().map_or(-1, |(woken, _)| woken.as_raw_fd())],
-            timeout,
-        );
-        if let Some((woken, _)) = WAKE.get().filter(|_| ready[2]) {
-            (&*woken).read_exact(&mut [0])?;
+        let woken = WAKE.get().map(|(woken, _)| woken);
+        let ready = posix::poll([stdout, stderr, woken.map_or(-1, UnixStream::as_raw_fd)], timeout);
+        if let Some(mut woken) = woken.filter(|_| ready[2]) {
+            woken.read_exact(&mut [0])?;
             IS_AWAKE.store(false, Ordering::SeqCst);
         }
         for stream in (0..2).filter(|&stream| ready[stream]) {
