@@ -36,7 +36,7 @@ pub const SPEC: Spec = Spec {
     run,
 };
 
-/// An unoptimised build needs longer to reach the panic that the user is after.
+/// A debug build needs longer to reach the panic that the user is after.
 const DEBUG_TIME_FACTOR: u32 = 5;
 
 fn run(arguments: &Arguments) -> Result<u8> {

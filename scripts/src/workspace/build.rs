@@ -13,7 +13,12 @@ impl Package<'_> {
     pub fn build_debug(self, stack: u64) -> Result<PathBuf> {
         let name = self.binary()?["name"].text();
         let mut command = self.checked_build("rustc", "judge-debug", "dev");
-        command.args(["--config=profile.judge-debug.debug=true", "--bin", name, "--"]);
+        // With no optimisation at all, just reading a million numbers takes seconds.
+        command.args(
+            ["debug=true", "opt-level=1"]
+                .map(|setting| format!("--config=profile.judge-debug.{setting}")),
+        );
+        command.args(["--bin", name, "--"]);
         command.args(compiler::stack_flags(stack));
         executable(command, name)
     }
