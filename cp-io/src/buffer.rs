@@ -82,7 +82,7 @@ impl<'a> Buffer<'a> {
         loop {
             length += run_length(&self.unread()[length..], ends);
             if length > LIMIT_MIB << 20 {
-                self.failure = Some(format!("a token or line is longer than {LIMIT_MIB} MiB"));
+                self.failure = Some(format!("a token or line is over {LIMIT_MIB} MiB"));
             } else if length < self.unread().len() || self.ended {
                 return Ok(length);
             }

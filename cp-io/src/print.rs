@@ -27,8 +27,9 @@ pub trait Print {
     fn print(&self, output: &mut Writer);
 }
 
+// `$print` is no `expr`, since edition 2024 reads those differently and a bundle may be either.
 macro_rules! print_as {
-    ($([$($generics:tt)*] $type:ty),+ => $print:expr) => {$(
+    ($([$($generics:tt)*] $type:ty),+ => $print:tt) => {$(
         impl<$($generics)*> Print for $type {
             #[inline]
             fn print(&self, output: &mut Writer) {
@@ -38,17 +39,17 @@ macro_rules! print_as {
     )+};
 }
 
-print_as!([] u8, [] u16, [] u32, [] u64, [] usize => |&value, output| digits(output.room(), value as _));
-print_as!([] i8, [] i16, [] i32, [] i64, [] isize => |&value, output| {
+print_as!([] u8, [] u16, [] u32, [] u64, [] usize => (|&value, output| digits(output.room(), value as _)));
+print_as!([] i8, [] i16, [] i32, [] i64, [] isize => (|&value, output| {
     let room = output.room();
     put(room, b'-'.into(), usize::from(value < 0));
     digits(room, value.unsigned_abs() as _);
-});
-print_as!([] u128, [] i128, [] f32, [] f64 => |value, output| write!(output, "{value}"));
-print_as!([] char => |value, output| output.bytes(value.encode_utf8(&mut [0; 4])));
-print_as!([] str, [] String => |text, output| output.bytes(text));
-print_as!([T: Print + ?Sized] &T, [T: Print + ?Sized] &mut T => |value, output| T::print(value, output));
-print_as!([T: Print] [T], [T: Print] Vec<T>, [T: Print, const N: usize] [T; N] => |items, output| output.join(items, " "));
+}));
+print_as!([] u128, [] i128, [] f32, [] f64 => (|value, output| write!(output, "{value}")));
+print_as!([] char => (|value, output| output.bytes(value.encode_utf8(&mut [0; 4]))));
+print_as!([] str, [] String => (|text, output| output.bytes(text)));
+print_as!([T: Print + ?Sized] &T, [T: Print + ?Sized] &mut T => (|value, output| T::print(value, output)));
+print_as!([T: Print] [T], [T: Print] Vec<T>, [T: Print, const N: usize] [T; N] => (|items, output| output.join(items, " ")));
 
 /// A value's first group of digits, and then the full groups of eight that follow it.
 fn digits(room: &mut Vec<u8>, value: u64) {
@@ -64,7 +65,6 @@ fn digits(room: &mut Vec<u8>, value: u64) {
     put(room, eight(value % EIGHT_DIGITS), 8);
 }
 
-#[inline]
 fn head(room: &mut Vec<u8>, value: u64) {
     let digits = eight(value);
     // The added bit keeps the last digit, so that zero is printed.
@@ -73,7 +73,6 @@ fn head(room: &mut Vec<u8>, value: u64) {
 }
 
 /// Appends all eight bytes and keeps `length` of them, which is quicker than a copy of any length.
-#[inline]
 fn put(room: &mut Vec<u8>, bytes: u64, length: usize) {
     let end = room.len() + length;
     room.extend(bytes.to_le_bytes());
@@ -81,7 +80,6 @@ fn put(room: &mut Vec<u8>, bytes: u64, length: usize) {
 }
 
 /// The eight ASCII digits of a value below 10^8, one a byte, the first in the lowest.
-#[inline]
 fn eight(value: u64) -> u64 {
     static FOURS: [u32; 10_000] = {
         let (mut fours, mut value) = ([0x3030_3030; 10_000], 1);

@@ -28,7 +28,7 @@ pub trait Scan: Sized {
 }
 
 macro_rules! scan_token {
-    ($($type:ty),+ => $quick:expr) => {$(
+    ($($type:ty),+ => $quick:ident) => {$(
         impl Scan for $type {
             #[inline(always)]
             fn scan(input: &mut Reader) -> Result<Self> {
@@ -41,8 +41,17 @@ macro_rules! scan_token {
 scan_token!(u8, u16, u32, u64, u128, usize => unsigned);
 scan_token!(i8, i16, i32, i64, i128, isize => signed);
 scan_token!(f64 => decimal);
-scan_token!(f32, String => |_| None);
-scan_token!(char => |token| (token.length == 1 && token.first < 128).then(|| token.first.into()));
+scan_token!(f32, String => never);
+scan_token!(char => ascii);
+
+fn never<T>(_: Token) -> Option<T> {
+    None
+}
+
+#[inline]
+fn ascii(token: Token) -> Option<char> {
+    (token.length == 1 && token.first < 128).then_some(token.first.into())
+}
 
 #[inline(always)]
 fn unsigned<T: TryFrom<u64>>(token: Token) -> Option<T> {

@@ -36,7 +36,6 @@ impl<'a> Writer<'a> {
     }
 
     /// Prints `value`. [`Print`] lists the types.
-    #[inline]
     pub fn print(&mut self, value: impl Print) {
         value.print(self);
     }
@@ -59,7 +58,6 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes bytes as they are, such as a row of a grid.
-    #[inline]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
         self.room().extend_from_slice(bytes.as_ref());
     }

@@ -17,7 +17,7 @@ fn mask(lane: &Lane, steps: &[u64]) -> u16 {
         let bytes = word(lane, half);
         let tops = steps.iter().fold(0, |tops, step| tops ^ ((bytes | TOPS) - EACH * step));
         // The product gathers the top bit of each byte in its own top byte.
-        ((tops & !bytes & TOPS).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u16
+        ((tops & !bytes & TOPS).wrapping_mul(0x2_0408_1020_4081) >> 56) as u16
     };
     half(0) | half(1) << 8
 }
@@ -42,7 +42,7 @@ pub fn eights(first: [&Lane; 2], second: [&Lane; 2]) -> Option<[u64; 4]> {
 fn eight([lane, mask]: [&Lane; 2], half: usize) -> Option<u64> {
     let ones = (word(lane, half) ^ (EACH * 48)) & word(mask, half);
     let over_nine = (ones.wrapping_add(EACH * (127 - 9)) | ones) & TOPS;
-    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0xFF_00FF_00FF_00FF;
     let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0xFFFF_0000_FFFF;
     (over_nine == 0).then_some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
 }

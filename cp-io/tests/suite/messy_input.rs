@@ -123,7 +123,7 @@ fn a_token_may_be_far_longer_than_the_buffer() {
 fn a_token_or_line_may_reach_the_limit_but_not_pass_it() {
     let endless = || std::io::repeat(b'a');
     assert_eq!(Reader::new(endless().take(256 << 20)).word().unwrap().len(), 256 << 20);
-    let expected = "input line 1, column 1: a token or line is longer than 256 MiB";
+    let expected = "input line 1, column 1: a token or line is over 256 MiB";
     assert_eq!(first_error(Reader::new(endless())), expected);
     assert_eq!(Reader::new(endless()).line().unwrap_err().to_string(), expected);
 }
