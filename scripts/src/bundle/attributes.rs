@@ -24,9 +24,13 @@ pub fn move_to_root(crates: &mut [Crate]) {
     let limit =
         take(root, &["recursion_limit"]).into_iter().fold(highest.max(DEFAULT_LIMIT), u64::max);
 
-    // After the solution's opening comments, so that they stay first.
+    add_to_header(root, &format!("#![recursion_limit = \"{limit}\"]"));
+}
+
+/// Adds an inner attribute after the solution's own, so that its opening comments stay first.
+pub fn add_to_header(root: &mut Group, attribute: &str) {
     let index = header_length(&root.tokens);
-    let mut attribute = code(format!("#![recursion_limit = \"{limit}\"]"));
+    let mut attribute = code(attribute);
     let next = root.tokens.get_mut(index).unwrap_or(&mut root.close);
     attribute[0].before = std::mem::replace(&mut next.before, "\n");
     root.tokens.splice(index..index, attribute);

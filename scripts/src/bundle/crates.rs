@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::load::Loader;
-use super::syntax::role::Role;
-use super::syntax::{keep, Group, Kind, Token, Tokens};
+use super::path_starts::PathStarts;
+use super::syntax::{keep, Group};
 use super::Unit;
 use crate::error::{Error, Result};
 
@@ -22,6 +22,10 @@ pub struct Crate<'a> {
 }
 
 impl Crate<'_> {
+    pub fn dependency(&self, name: &str) -> Option<usize> {
+        self.dependencies.iter().find(|(alias, _)| *alias == name).map(|(_, index)| *index)
+    }
+
     /// The path of this crate's root in the bundle.
     pub fn home(&self) -> String {
         match self.module {
@@ -35,7 +39,7 @@ impl Crate<'_> {
 pub fn load(units: &[Unit]) -> Result<Vec<Crate<'_>>> {
     let mut crates = Vec::new();
     let mut named = Vec::new();
-    let mut named_by_macros = BTreeSet::new();
+    let mut named_by_macros = PathStarts::default();
     let mut places = HashMap::new();
     let mut pending = vec![SOLUTION];
     while !pending.is_empty() {
@@ -45,16 +49,20 @@ pub fn load(units: &[Unit]) -> Result<Vec<Crate<'_>>> {
             }
             places.insert(index, crates.len());
             let loaded = load_one(&units[index], index != SOLUTION)?;
-            named.push(path_starts(&loaded.root.tokens, true));
-            named_by_macros.append(&mut path_starts_in_rules(&loaded.root.tokens));
+            named.push(PathStarts::in_crate(&loaded.root.tokens));
+            named_by_macros.add_rules(&loaded.root.tokens);
             crates.push(loaded);
         }
         for (loaded, named) in crates.iter().zip(&named) {
-            let is_named = |name: &str| named.contains(name) || named_by_macros.contains(name);
-            let wanted = loaded.unit.dependencies.iter().filter(|(name, _)| is_named(name));
-            pending.extend(
-                wanted.map(|(_, index)| *index).filter(|index| !places.contains_key(index)),
-            );
+            for (name, index) in &loaded.unit.dependencies {
+                // A word that a macro is given, such as `num`, is mostly a variable.
+                let is_named = |names: &PathStarts| {
+                    names.surely_has(name) || names.may_have(name) && is_all_plain(units, *index)
+                };
+                if !places.contains_key(index) && (is_named(named) || is_named(&named_by_macros)) {
+                    pending.push(*index);
+                }
+            }
         }
     }
     for loaded in &mut crates {
@@ -66,55 +74,46 @@ pub fn load(units: &[Unit]) -> Result<Vec<Crate<'_>>> {
 }
 
 fn load_one(unit: &Unit, is_library: bool) -> Result<Crate<'_>> {
-    let obstacle = if unit.is_proc_macro {
-        "it is a procedural macro, which one file cannot hold; use `macro_rules!` or plain code"
-    } else if unit.has_build_script {
-        "it has a build script, which a judge will not run; use a copy of the crate without one"
-    } else if unit.edition < 2018 {
-        "it is on edition 2015; move it to a later one with `cargo fix --edition`"
-    } else {
-        let mut loader = Loader::new(unit, is_library);
-        let root = loader.load_crate()?;
-        return Ok(Crate { unit, root, dependencies: Vec::new(), files: loader.files, module: "" });
-    };
-    let manifest = unit.manifest.display();
-    Err(Error::Refused(format!("cannot bundle `{}`: {manifest}: {obstacle}", unit.package)))
+    if let Some(obstacle) = obstacle(unit) {
+        let manifest = unit.manifest.display();
+        return Err(Error::Refused(format!(
+            "cannot bundle `{}`: {manifest}: {obstacle}",
+            unit.package
+        )));
+    }
+    let mut loader = Loader::new(unit, is_library);
+    let root = loader.load_crate()?;
+    Ok(Crate { unit, root, dependencies: Vec::new(), files: loader.files, module: "" })
 }
 
-/// The names in `tokens` that may stand for a crate.
-pub fn path_starts(tokens: &[Token], enter_modules: bool) -> BTreeSet<&'static str> {
-    fn collect(
-        tokens: &[Token],
-        enter_modules: bool,
-        any_name: bool,
-        names: &mut BTreeSet<&'static str>,
-    ) {
-        let mut in_declaration = false;
-        for (index, token) in tokens.iter().enumerate() {
-            in_declaration =
-                matches!(token.text, "use" | "extern") || in_declaration && token.text != ";";
-            let is_loose = any_name || in_declaration;
-            if token.kind == Kind::Ident && (is_loose || tokens.text(index + 1) == "::") {
-                names.insert(token.name());
-            }
-            let role = Role::of(tokens, index);
-            if enter_modules || role != Role::Module {
-                collect(token.inner(), enter_modules, is_loose || role.is_opaque(), names);
-            }
+fn obstacle(unit: &Unit) -> Option<&'static str> {
+    if unit.is_proc_macro {
+        Some("it is a procedural macro, which one file cannot hold; use `macro_rules!` or plain code")
+    } else if unit.has_build_script {
+        Some("it has a build script, which a judge will not run; use a copy of the crate without one")
+    } else {
+        (unit.edition < 2018)
+            .then_some("it is on edition 2015; move it to a later one with `cargo fix --edition`")
+    }
+}
+
+/// Whether a unit and all that it depends on can be bundled.
+fn is_all_plain(units: &[Unit], start: usize) -> bool {
+    let dependencies = |index: usize| units[index].dependencies.iter().map(|(_, index)| *index);
+    reachable(start, dependencies).into_iter().all(|index| obstacle(&units[index]).is_none())
+}
+
+/// `start`, and all that `next` leads to from there.
+pub fn reachable<I: Iterator<Item = usize>>(
+    start: usize,
+    next: impl Fn(usize) -> I,
+) -> BTreeSet<usize> {
+    let mut reached = BTreeSet::new();
+    let mut pending = vec![start];
+    while let Some(index) = pending.pop() {
+        if reached.insert(index) {
+            pending.extend(next(index));
         }
     }
-    let mut names = BTreeSet::new();
-    collect(tokens, enter_modules, false, &mut names);
-    names
-}
-
-/// The same for the bodies of macros, whose paths resolve where the macro is called.
-pub fn path_starts_in_rules(tokens: &[Token]) -> BTreeSet<&'static str> {
-    let mut names = BTreeSet::new();
-    tokens.each(&mut |tokens, index| {
-        if matches!(Role::of(tokens, index), Role::Rules { .. }) {
-            names.extend(path_starts(tokens[index].inner(), true));
-        }
-    });
-    names
+    reached
 }

@@ -5,6 +5,7 @@ mod crates;
 mod editions;
 mod load;
 mod macros;
+mod path_starts;
 mod paths;
 mod prelude;
 mod print;
@@ -19,6 +20,7 @@ use crate::error::{Error, Result};
 use crate::workspace::Unit;
 use crates::{Crate, SOLUTION};
 use macros::Macros;
+use path_starts::PathStarts;
 use paths::Anchors;
 use prelude::Prelude;
 use print::Spacing;
@@ -81,12 +83,18 @@ impl Bundle {
         Self { solution, libraries, headings, sources, warnings: Vec::new() }
     }
 
+    /// Turns lints off for the whole file.
+    pub fn allow(&mut self, lints: &[String]) {
+        attributes::add_to_header(&mut self.solution, &format!("#![allow({})]", lints.join(", ")));
+    }
+
     /// The file's text. Squeezing leaves the solution alone.
     pub fn print(&self, squeeze: bool) -> Listing {
         let mut listing = Listing::default();
         listing.tokens(&self.solution.tokens, Spacing::Kept);
         listing.push(self.solution.close.before.trim_end());
         listing.end_line();
+        listing.solution_lines = listing.text.lines().count();
         for library in items(&self.libraries.tokens) {
             listing.push(&self.headings[library.name]);
             let spacing = if squeeze { Spacing::Squeezed } else { Spacing::Kept };
@@ -105,8 +113,8 @@ fn link(crates: &mut [Crate]) -> Result {
     prelude::name_modules(crates, &scopes);
     let anchors: Vec<Anchors> = crates.iter().map(|each| Anchors::of(each, crates)).collect();
     let survey = Macros::survey(crates);
-    let bodies = crates.iter().flat_map(|each| crates::path_starts_in_rules(&each.root.tokens));
-    let named_by_macros = &bodies.collect();
+    let named_by_macros = &mut PathStarts::default();
+    crates.iter().for_each(|each| named_by_macros.add_rules(&each.root.tokens));
 
     survey.settle_exported(crates, &anchors)?;
     for (each, anchors) in crates.iter_mut().zip(&anchors) {
@@ -118,7 +126,7 @@ fn link(crates: &mut [Crate]) -> Result {
             .supply(&mut each.root, Some(scopes.roots[index]));
         if index != SOLUTION {
             paths::rewrite_dollar_crate(&mut each.root, &anchors.home);
-            macros::export(each);
+            macros::export(each, &survey, index);
         }
     }
     Ok(())

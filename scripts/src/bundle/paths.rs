@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::crates::Crate;
 use super::syntax::item::{items, ItemKind};
-use super::syntax::role::Role;
-use super::syntax::{code, Edits, Group, Kind, Token, Tokens};
+use super::syntax::role::{attribute_before, starts_path, Role};
+use super::syntax::{code, Edits, Group, Token, Tokens};
 
 /// What the outermost names of one crate mean in the bundle.
 pub struct Anchors {
@@ -37,7 +37,8 @@ impl Anchors {
     }
 
     /// Rewrites `crate`, `::dependency` and `extern crate`, but not in exported macros, where they
-    /// belong to the caller. `pub(crate)` narrows with `narrow`, so that what was hidden stays so.
+    /// belong to the caller. `pub(crate)` narrows so that what was hidden stays so; without `narrow`,
+    /// only on methods.
     pub fn rewrite(&self, group: &mut Group, narrow: bool) {
         let mut edits = Edits::default();
         let is_library = self.home != "crate";
@@ -48,8 +49,15 @@ impl Anchors {
             let texts = [tokens.behind(index, 1), tokens.text(index), tokens.text(index + 1)];
             match texts {
                 [_, "extern", "crate"] => index = self.extern_crate(tokens, index, &mut edits),
-                ["pub", "(", _] if matches!(tokens[index].inner(), [only] if only.text == "crate") => {
-                    if narrow && is_library {
+                ["pub", "(", _] if matches!(tokens[index].inner(), [only] if only.text == "crate") =>
+                {
+                    // A method that is not hidden would win over a trait's in the other crates.
+                    let is_method = (index..index + 6).any(|at| {
+                        tokens
+                            .get(at)
+                            .is_some_and(|next| next.text == "(" && next.inner().has("self"))
+                    });
+                    if is_library && (narrow || is_method) {
                         edits.replace(index..index + 1, code(format!("(in {})", self.home)));
                     }
                 }
@@ -77,8 +85,8 @@ impl Anchors {
         let Some(next) = tokens.get(index + 1) else { return };
         if let Some(path) = self.externs.get(next.name()) {
             let is_whole_import = matches!(tokens.text(index + 2), "" | ";" | ",");
-            let rename = if is_whole_import { format!(" as {}", next.text) } else { String::new() };
-            edits.replace(index..index + 2, code(format!("{path}{rename}")));
+            let new = if is_whole_import { module_import(path, next.text) } else { path.clone() };
+            edits.replace(index..index + 2, code(new));
         } else if let Some(group) = tokens[index + 1].group.as_mut() {
             let trees = group.tokens.split_inclusive(|token| token.text == ",");
             group.tokens = trees.flat_map(|tree| [code("::"), tree.to_vec()].concat()).collect();
@@ -97,7 +105,7 @@ impl Anchors {
             "std" | "core" | "alloc" => None,
             name => self.externs.get(name),
         };
-        let attribute = super::syntax::role::attribute_before(tokens, start, "macro_use");
+        let attribute = attribute_before(tokens, start, "macro_use");
         if let Some(attribute) = attribute.filter(|_| path.is_some() || self.home != "crate") {
             edits.remove(attribute - 1..attribute + 1);
         }
@@ -105,25 +113,20 @@ impl Anchors {
             let allow = if start == index { "#[allow(unused_imports)] " } else { "" };
             edits.replace(
                 index..last,
-                code(format!("{allow}use {path} as {}", tokens.text(last - 1))),
+                code(format!("{allow}use {}", module_import(path, tokens.text(last - 1)))),
             );
         }
         last
     }
 }
 
-/// Whether the `::` at `index` begins a path, rather than continuing one.
-fn starts_path(tokens: &[Token], index: usize) -> bool {
-    let Some(previous) = tokens[..index].last() else { return true };
-    match previous.text {
-        "crate" | "self" | "Self" | "super" => false,
-        // `a > ::name::B` and `impl<T> ::name::B`, but not `Vec::<T>::name()` or `<T>::name::<U>()`.
-        ">" => tokens.text(index + 2) == "::" && tokens.text(index + 3) != "<",
-        // The end of a repetition such as `$($segment)::*`, or its separator.
-        "(" if tokens.behind(index, 2) == "$" => false,
-        _ => {
-            !(previous.is_name() || previous.kind == Kind::Ident && tokens.behind(index, 2) == "$")
-        }
+/// Imports the module at `path` as `name`. Without `{self}`, a function or macro of the solution's
+/// that has the module's name would come along.
+pub fn module_import(path: &str, name: &str) -> String {
+    match path.rsplit_once("::") {
+        None => format!("{path} as {name}"),
+        Some((_, last)) if last == name => format!("{path}::{{self}}"),
+        Some(_) => format!("{path}::{{self as {name}}}"),
     }
 }
 

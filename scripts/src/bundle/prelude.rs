@@ -1,15 +1,20 @@
 //! Stands in for the extern prelude. Each module that names a dependency gets an import for it, so
 //! paths stay as written and rustc's own scoping decides about locals of the same name.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use super::crates::{path_starts, Crate, SOLUTION};
-use super::paths::Anchors;
+use super::crates::{Crate, SOLUTION};
+use super::path_starts::PathStarts;
+use super::paths::{module_import, Anchors};
 use super::scopes::{ModuleId, Scopes};
 use super::syntax::item::{items, ItemKind};
 use super::syntax::role::Role;
 use super::syntax::use_tree::{self, imports};
 use super::syntax::{code, keep, Edits, Group, Token};
+
+const STD_MODULES: &str =
+    "any array ascii borrow cell cmp collections convert env error fmt fs hash \
+    hint io iter mem num ops option path process rc result slice string sync thread time vec";
 
 /// Names each library's module: as the solution calls it, unless that name is taken.
 pub fn name_modules(crates: &mut [Crate], scopes: &Scopes) {
@@ -18,7 +23,9 @@ pub fn name_modules(crates: &mut [Crate], scopes: &Scopes) {
     for (index, library) in crates.iter_mut().enumerate().skip(1) {
         let alias = direct.iter().find(|(_, target)| *target == index);
         let mut name = alias.map_or_else(|| keep(library.unit.name.clone()), |(name, _)| name);
-        while scopes.lookup(scopes.roots[SOLUTION], name).is_some()
+        // The solution may have std's modules by `use std::*`, which a module would hide.
+        while alias.is_none() && STD_MODULES.split(' ').any(|module| module == name)
+            || scopes.lookup(scopes.roots[SOLUTION], name).is_some()
             || direct.iter().any(|&(other, target)| other == name && target != index)
             || !taken.insert(name)
         {
@@ -32,7 +39,7 @@ pub struct Prelude<'a> {
     pub scopes: &'a Scopes,
     pub anchors: &'a Anchors,
     /// What any macro's body may name, wherever it is called.
-    pub named_by_macros: &'a BTreeSet<&'static str>,
+    pub named_by_macros: &'a PathStarts,
 }
 
 impl Prelude<'_> {
@@ -49,12 +56,12 @@ impl Prelude<'_> {
             }
         }
 
-        let named = path_starts(&module.tokens, false);
+        let named = PathStarts::in_module(&module.tokens);
         let calls_macros = calls_macros(&module.tokens);
         let mut additions = String::new();
         for (&name, path) in &self.anchors.externs {
             let is_named =
-                named.contains(name) || calls_macros && self.named_by_macros.contains(name);
+                named.may_have(name) || calls_macros && self.named_by_macros.may_have(name);
             let is_own_name = path.strip_prefix("crate::") == Some(name);
             let is_present = match id {
                 Some(id) if is_own_name && id == self.scopes.roots[SOLUTION] => true,
@@ -64,8 +71,7 @@ impl Prelude<'_> {
             if is_named && !is_present {
                 let allow =
                     if self.anchors.home == "crate" { "#[allow(unused_imports)] " } else { "" };
-                let rename = if is_own_name { String::new() } else { format!(" as {name}") };
-                additions += &format!("\n{allow}use {path}{rename};");
+                additions += &format!("\n{allow}use {};", module_import(path, name));
             }
         }
         if let Some(id) = id {
@@ -109,6 +115,7 @@ impl Prelude<'_> {
                     && self.scopes.starts_outside(id, &names, import.binding())
                 {
                     import.rename = import.rename.or(import.path.last().copied());
+                    import.is_self |= names.len() == 1 && path != "crate";
                     import.path.splice(..1, keep(path.clone()).split("::"));
                     changed = true;
                 }

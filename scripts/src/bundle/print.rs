@@ -14,6 +14,8 @@ pub enum Spacing {
 #[derive(Default)]
 pub struct Listing {
     pub text: String,
+    /// The libraries start after these.
+    pub solution_lines: usize,
     /// For each line but the last.
     origins: Vec<Origin>,
     last_origin: Origin,

@@ -1,7 +1,7 @@
 //! `cargo bundle`
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::arguments::{Arguments, Flag, Spec, KEEP_UNUSED};
 use super::submission::Submission;
@@ -46,9 +46,11 @@ fn bundle(task: &Task) -> Result<u8> {
         }
         Some(path) => {
             let real = files::resolve(path).unwrap_or_default();
-            if submission.sources.iter().any(|source| Path::new(source) == real) {
+            let mut own =
+                task.workspace.own_files().chain(submission.sources.iter().map(PathBuf::from));
+            if own.any(|file| files::resolve(&file).is_ok_and(|file| file == real)) {
                 return Err(Error::Setup(format!(
-                    "{} is one of the bundle's own sources; choose another FILE",
+                    "{} is one of the workspace's own sources; choose another FILE",
                     text::path(path)
                 )));
             }

@@ -86,49 +86,49 @@ impl Submission {
         let Task { workspace, compiler, problem, .. } = *task;
         let settings = problem.settings()?;
         let units = workspace.units(problem)?;
-        let bundle = Bundle::new(&units, keep_unused, compiler)?;
-
-        let mut listing = bundle.print(false);
-        let is_over = |listing: &Listing| listing.text.len() as u64 > settings.source_limit;
-        let unsqueezed = (is_over(&listing) && !is_trial).then_some(listing.text.len());
-        if let Some(size) = unsqueezed {
-            listing = bundle.print(true);
-            if is_over(&listing) {
-                let [size, squeezed, limit] =
-                    [size as u64, listing.text.len() as u64, settings.source_limit]
-                        .map(text::count);
-                return Err(Error::Refused(format!(
-                    "the bundle of `{}` has {size} bytes, and {squeezed} when squeezed, but the limit is \
-                     {limit}; use less code, or raise `source-limit-bytes` if the judge allows more",
-                    problem.name()
-                )));
-            }
-        }
-
+        let mut bundle = Bundle::new(&units, keep_unused, compiler)?;
         let (name, edition) = (problem.name(), units[0].edition);
-        let rust_version = problem.rust_version().filter(|_| !is_trial);
-        let newer_items = rust_version
-            .map(|version| NewerItems::start(compiler, name, &listing.text, edition, version));
-        let program =
-            match compiler.compile_bundle(name, &listing.text, edition, settings.limits.stack) {
-                Err(Error::Compile(errors)) => {
-                    Err(Error::Compile(diagnostics::relocate_errors(&errors, &|line| {
-                        locate(&listing, line)
-                    })))
+        let mut allowed = Vec::new();
+        loop {
+            let limit = if is_trial { u64::MAX } else { settings.source_limit };
+            let (listing, unsqueezed) = fit(&bundle, name, limit)?;
+            let rust_version = problem.rust_version().filter(|_| !is_trial);
+            let newer_items = rust_version
+                .map(|version| NewerItems::start(compiler, name, &listing.text, edition, version));
+            let messages = match compiler.compile_bundle(
+                name,
+                &listing.text,
+                edition,
+                settings.limits.stack,
+            )? {
+                Ok(program) => {
+                    let (Bundle { sources, warnings, .. }, path) =
+                        (bundle, bundle_path(workspace, problem));
+                    return Ok(Self {
+                        settings,
+                        listing,
+                        program,
+                        sources,
+                        path,
+                        unsqueezed,
+                        warnings,
+                        newer_items,
+                    });
                 }
-                other => other,
-            }?;
-        let Bundle { sources, warnings, .. } = bundle;
-        Ok(Self {
-            settings,
-            listing,
-            program,
-            sources,
-            path: bundle_path(workspace, problem),
-            unsqueezed,
-            warnings,
-            newer_items,
-        })
+                Err(messages) => messages,
+            };
+            // rustc spares another crate's macros its lints, but here there is only one crate.
+            let mut lints = diagnostics::denied_lints(&messages, listing.solution_lines);
+            lints.retain(|lint| !allowed.contains(lint));
+            if lints.is_empty() {
+                let errors = diagnostics::errors(&messages);
+                return Err(Error::Compile(diagnostics::relocate_errors(&errors, &|line| {
+                    locate(&listing, line)
+                })));
+            }
+            bundle.allow(&lints);
+            allowed.append(&mut lints);
+        }
     }
 
     /// Points the places in a panic at the user's own files.
@@ -159,6 +159,24 @@ impl Submission {
     }
 }
 
+/// The bundle's text within `limit`, with its size before squeezing if it took that.
+fn fit(bundle: &Bundle, name: &str, limit: u64) -> Result<(Listing, Option<usize>)> {
+    let plain = bundle.print(false);
+    if plain.text.len() as u64 <= limit {
+        return Ok((plain, None));
+    }
+    let squeezed = bundle.print(true);
+    if squeezed.text.len() as u64 <= limit {
+        return Ok((squeezed, Some(plain.text.len())));
+    }
+    let [plain, squeezed, limit] =
+        [plain.text.len() as u64, squeezed.text.len() as u64, limit].map(text::count);
+    Err(Error::Refused(format!(
+        "the bundle of `{name}` has {plain} bytes, and {squeezed} when squeezed, but the limit is \
+         {limit}; use less code, or raise `source-limit-bytes` if the judge allows more"
+    )))
+}
+
 fn locate(listing: &Listing, line: usize) -> Option<(String, u32)> {
     listing.origin(line).map(|origin| (text::path(Path::new(origin.file)), origin.line))
 }
@@ -173,10 +191,9 @@ pub fn ready_comparison(task: &Task, settings: &Settings) -> Result<Comparison> 
         return Ok(Comparison::Checker(path.clone()));
     }
     let name = format!("{}.checker", task.problem.name());
-    match task.compiler.compile_file(&name, path, task.problem.edition()) {
-        Err(Error::Compile(errors)) => Err(Error::Setup(format!(
-            "the checker does not compile; it may use only std:\n{errors}"
-        ))),
-        other => other.map(Comparison::Checker),
-    }
+    let built = task.compiler.compile_file(&name, path, task.problem.edition())?;
+    built.map(Comparison::Checker).map_err(|messages| {
+        let errors = diagnostics::errors(&messages);
+        Error::Setup(format!("the checker does not compile; it may use only std:\n{errors}"))
+    })
 }

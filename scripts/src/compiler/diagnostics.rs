@@ -40,6 +40,19 @@ pub fn parse(stderr: &str) -> Vec<Message> {
     stderr.lines().map(message).collect()
 }
 
+/// The lints that are errors past `line`, where the libraries begin. `unused_imports` counts
+/// anywhere, as bundling can make an import needless.
+pub fn denied_lints(messages: &[Message], line: usize) -> Vec<String> {
+    let is_lint = |message: &&Message| {
+        message.error.is_some() && message.code.starts_with(char::is_lowercase)
+    };
+    let is_past = |message: &&Message| {
+        message.code == "unused_imports" || message.places.iter().any(|(_, place)| *place > line)
+    };
+    let lints = messages.iter().filter(is_lint).filter(is_past).map(|message| message.code.clone());
+    lints.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
 pub fn errors(messages: &[Message]) -> String {
     messages.iter().filter_map(|message| message.error.as_deref()).collect()
 }

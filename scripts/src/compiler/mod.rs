@@ -21,6 +21,9 @@ pub use msrv::NewerItems;
 /// What the compiler and panics call a bundle.
 pub const SOURCE_NAME: &str = "bundle.rs";
 
+/// The program, or what the compiler said against it.
+pub type Built = Result<PathBuf, Vec<Message>>;
+
 pub struct Compiler {
     program: OsString,
     /// All that `rustc -vV` prints.
@@ -91,7 +94,7 @@ impl Compiler {
         source: &str,
         edition: u16,
         stack: u64,
-    ) -> Result<PathBuf> {
+    ) -> Result<Built> {
         let flags = [judge_flags(edition), stack_flags(stack)].concat();
         let program =
             self.scratch().join(format!("{name}.program{}", std::env::consts::EXE_SUFFIX));
@@ -99,14 +102,16 @@ impl Compiler {
         if !self.cache.fetch(name, key, &program) {
             let mut command = self.command();
             command.args(flags).args(self.place_alone(name, source)?);
-            self.build(command, &program)?;
+            if let Err(messages) = self.build(command, &program)? {
+                return Ok(Err(messages));
+            }
             self.cache.store(name, key, &program);
         }
-        Ok(program)
+        Ok(Ok(program))
     }
 
     /// Builds a file of the user's in place, with whatever modules it declares.
-    pub fn compile_file(&self, name: &str, path: &Path, edition: u16) -> Result<PathBuf> {
+    pub fn compile_file(&self, name: &str, path: &Path, edition: u16) -> Result<Built> {
         let program =
             self.scratch().join(format!("{name}.program{}", std::env::consts::EXE_SUFFIX));
         let listing = self.scratch().join(format!("{name}.d"));
@@ -129,11 +134,13 @@ impl Compiler {
                 .args(["-O", "--crate-name=main", "--emit=link", &format!("--edition={edition}")])
                 .arg(emit)
                 .arg(path);
-            self.build(command, &program)?;
+            if let Err(messages) = self.build(command, &program)? {
+                return Ok(Err(messages));
+            }
             self.cache.store(&listing_name, listing_key, &listing);
             self.cache.store(name, key_of(&listing), &program);
         }
-        Ok(program)
+        Ok(Ok(program))
     }
 
     /// What `make` returned the last time that `inputs` and the compiler were the same.
@@ -169,18 +176,18 @@ impl Compiler {
         Ok([remap, path.into()])
     }
 
-    fn build(&self, mut command: Command, program: &Path) -> Result {
+    fn build(&self, mut command: Command, program: &Path) -> Result<Result<(), Vec<Message>>> {
         // The name may still be a link to a cached program.
         crate::files::remove_if_present(program)?;
         command.arg("-o").arg(program);
         match self.diagnose(command)? {
-            (true, _) => Ok(()),
+            (true, _) => Ok(Ok(())),
             (_, messages)
                 if messages.iter().any(|message| message.text.starts_with("linker `")) =>
             {
                 Err(Error::Setup(diagnostics::errors(&messages)))
             }
-            (_, messages) => Err(Error::Compile(diagnostics::errors(&messages))),
+            (_, messages) => Ok(Err(messages)),
         }
     }
 }

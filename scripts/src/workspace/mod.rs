@@ -74,6 +74,17 @@ impl Workspace {
         self.metadata["packages"].items().iter().map(Package)
     }
 
+    /// The manifests, and the main file of each target.
+    pub fn own_files(&self) -> impl Iterator<Item = PathBuf> + '_ {
+        let of_packages = self.packages().flat_map(|package| {
+            let targets = package.0["targets"].items().iter();
+            targets
+                .map(|target| target["src_path"].text().into())
+                .chain([package.manifest().into()])
+        });
+        of_packages.chain([self.root().join("Cargo.toml")])
+    }
+
     /// By name.
     pub fn members(&self) -> Vec<Package<'_>> {
         let ids = self.metadata["workspace_members"].items();

@@ -91,15 +91,19 @@ macro_rules! cases {
 cases! {
     compile_error_in_a_library,
     crate_attributes,
+    crates_named_as_functions,
     dependency_graph,
     exported_macros_mean_the_caller,
     features_and_tests,
     includes,
+    lints_spare_other_crates_macros,
     literals_and_comments,
+    macros_as_arguments_and_results,
     macros_by_path_and_macro_use,
     module_layouts,
     module_named_as_its_crate,
     older_edition,
+    pruning_follows_macros_by_any_name,
     pruning_keeps_what_acts_unnamed,
     pruning_removes_the_unused,
     refused_build_script,
@@ -107,6 +111,7 @@ cases! {
     refused_edition_2015,
     refused_edition_change,
     refused_feature_made_by_a_macro,
+    refused_hidden_method_in_a_shared_macro,
     refused_machine_variable,
     refused_macro_with_two_meanings,
     refused_missing_module,
@@ -147,6 +152,8 @@ fn output_goes_to_a_file_but_never_over_a_source() {
     let sandbox = Sandbox::with_problem("", ECHO);
     sandbox.run(&["bundle", "--output", "copy.rs"]).expect(0, &["wrote copy.rs"]);
     assert_eq!(sandbox.read("copy.rs"), sandbox.read("target/bundles/app.rs"));
-    sandbox.run(&["bundle", "--output", "app/src/main.rs"]).expect(2, &["own sources"]);
+    for source in ["app/src/main.rs", "app/Cargo.toml"] {
+        sandbox.run(&["bundle", "--output", source]).expect(2, &["own sources"]);
+    }
     assert_eq!(sandbox.read("app/src/main.rs"), ECHO);
 }

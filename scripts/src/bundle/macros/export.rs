@@ -1,50 +1,85 @@
 //! Renames a library's exported macros, and re-exports them from its module.
 
+use std::collections::BTreeSet;
+
+use super::{Census, Macros};
 use crate::bundle::crates::Crate;
 use crate::bundle::print::text_of;
-use crate::bundle::syntax::item::{inner_attributes, is_boundary};
+use crate::bundle::syntax::item::{inner_attributes, is_boundary, spelling};
 use crate::bundle::syntax::role::{attribute_before, Role};
 use crate::bundle::syntax::{code, Edits, Group, Token, Tokens};
 
-pub fn export(library: &mut Crate) {
-    let mut reexports = String::new();
-    rename(&mut library.root, library.module, "", &mut reexports);
-    library.root.tokens.append(&mut code(reexports));
+/// `index` is the library's place among the crates.
+pub fn export(library: &mut Crate, macros: &Macros, index: usize) {
+    let mut exporter = Exporter {
+        module: library.module,
+        census: &macros.crates[index],
+        reexports: String::new(),
+    };
+    exporter.visit(&mut library.root, "");
+    library.root.tokens.append(&mut code(exporter.reexports));
 }
 
-/// `conditions` holds the `#[cfg]`s of all that encloses `group`.
-fn rename(group: &mut Group, module: &str, conditions: &str, reexports: &mut String) {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let tokens = &mut group.tokens;
-        let role = Role::of(tokens, index);
-        if !tokens[index].inner().has("macro_export") && !role.is_exported_rules() {
-            continue;
-        }
-        let conditions = conditions.to_owned() + &own_conditions(tokens, index);
-        match role {
-            Role::Rules { name, exported: true } => {
-                // The length keeps `a_b` with `c` apart from `a` with `b_c`.
-                let unique = format!("__{module}{}_{name}", module.len());
-                *reexports += &format!(
-                    "\n{conditions}pub use crate::{unique} as {};",
-                    tokens.text(index - 1)
-                );
-                edits.replace(index - 1..index, code(unique));
-                // `local_inner_macros` has done its work, as calls have their paths by now.
-                let attribute = attribute_before(tokens, index - 3, "macro_export");
-                attribute
-                    .into_iter()
-                    .for_each(|at| edits.replace(at..at + 1, code("[macro_export]")));
+/// The length keeps `a_b` with `c` apart from `a` with `b_c`.
+pub(super) fn unique_name(module: &str, name: &str) -> String {
+    format!("__{module}{}_{name}", module.len())
+}
+
+struct Exporter<'a> {
+    module: &'static str,
+    census: &'a Census,
+    reexports: String,
+}
+
+impl Exporter<'_> {
+    /// `conditions` holds the `#[cfg]`s of all that encloses `group`. Returns the macros that other
+    /// macros export from there, each with its conditions.
+    fn visit(&mut self, group: &mut Group, conditions: &str) -> BTreeSet<(&'static str, String)> {
+        let mut edits = Edits::default();
+        let mut generated = BTreeSet::new();
+        let mut passed_up = String::new();
+        for index in 0..group.tokens.len() {
+            let tokens = &mut group.tokens;
+            let role = Role::of(tokens, index);
+            let made = self.census.generated_by(tokens, index, &self.census.generated);
+            if !(role == Role::Module
+                || role.is_exported_rules()
+                || !made.is_empty()
+                || tokens[index].inner().has("macro_export"))
+            {
+                continue;
             }
-            _ => match &mut tokens[index].group {
-                Some(inner) if role.is_macro() => share_in_place(inner),
-                Some(inner) => rename(inner, module, &conditions, reexports),
-                None => {}
-            },
+            let conditions = conditions.to_owned() + &own_conditions(tokens, index);
+            generated.extend(made.into_iter().map(|name| (name, conditions.clone())));
+            let label = tokens.behind(index, 1);
+            match (role, &mut tokens[index].group) {
+                (Role::Rules { name, exported: true }, _) => {
+                    let unique = unique_name(self.module, name);
+                    self.reexports += &format!("\n{conditions}pub use crate::{unique} as {label};");
+                    edits.replace(index - 1..index, code(unique));
+                    // `local_inner_macros` has done its work, as calls have their paths by now.
+                    if let Some(at) = attribute_before(tokens, index - 3, "macro_export") {
+                        edits.replace(at..at + 1, code("[macro_export]"));
+                    }
+                }
+                (_, Some(inner)) if role.is_macro() => share_in_place(inner),
+                (Role::Module, Some(body)) => {
+                    for (name, conditions) in self.visit(body, &conditions) {
+                        passed_up += &format!(
+                            "\n{conditions}pub(crate) use self::{label}::{};",
+                            spelling(name)
+                        );
+                        generated.insert((name, conditions));
+                    }
+                }
+                (_, Some(inner)) => drop(self.visit(inner, &conditions)),
+                (_, None) => {}
+            }
         }
+        edits.apply(group);
+        group.tokens.append(&mut code(passed_up));
+        generated
     }
-    edits.apply(group);
 }
 
 /// The `#[cfg]`s on the item that the group at `index` belongs to, and inside the group.
@@ -57,8 +92,8 @@ fn own_conditions(tokens: &[Token], index: usize) -> String {
         .collect()
 }
 
-/// A macro that another macro defines may never come to exist, so its re-export goes right beside
-/// it. Other crates then find it if it is defined in the library's root.
+/// A macro that another macro defines cannot be renamed, and no path may lead to it at the bundle's
+/// root. It gets an import right beside it instead, which the modules above pass on.
 fn share_in_place(group: &mut Group) {
     let mut edits = Edits::default();
     for index in 0..group.tokens.len() {

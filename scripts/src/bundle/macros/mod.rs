@@ -5,60 +5,24 @@
 //! there every call that used to find the macro without a path.
 
 mod calls;
+mod census;
 mod export;
-mod macro_use;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::crates::{Crate, SOLUTION};
+use super::crates::{reachable, Crate, SOLUTION};
 use super::load::Loader;
 use super::paths::Anchors;
-use super::syntax::role::{is_macro_call, Role};
-use super::syntax::{Group, Token, Tokens};
+use super::syntax::role::Role;
+use super::syntax::Group;
 use super::{print, refusal};
 use crate::error::Result;
+use census::Census;
 
 pub use calls::qualify_calls;
 pub use export::export;
 
 type Names = HashSet<&'static str>;
-
-/// The macros of one crate.
-#[derive(Default)]
-struct Census {
-    private: Names,
-    /// Each exported macro, with the macros that its rules call.
-    exported: HashMap<&'static str, Names>,
-    /// Called, or imported under another name, outside exported rules.
-    called: Names,
-    /// What `#[macro_use] extern crate` gives to the whole crate, each with its library's path.
-    macro_use: HashMap<&'static str, String>,
-}
-
-impl Census {
-    fn add(&mut self, tokens: &[Token]) {
-        for (index, token) in tokens.iter().enumerate() {
-            if is_macro_call(tokens, index) || tokens.text(index + 1) == "as" {
-                self.called.insert(token.name());
-            }
-            match Role::of(tokens, index) {
-                Role::Rules { name, exported: true } => {
-                    let mut rules = Self::default();
-                    rules.add(token.inner());
-                    self.exported.entry(name).or_default().extend(rules.called);
-                    continue;
-                }
-                Role::Rules { name, .. } => drop(self.private.insert(name)),
-                _ => {}
-            }
-            self.add(token.inner());
-        }
-    }
-
-    fn defines(&self, name: &str) -> bool {
-        self.private.contains(name) || self.exported.contains_key(name)
-    }
-}
 
 /// Who defines and who expands each macro.
 pub struct Macros {
@@ -69,18 +33,11 @@ pub struct Macros {
 
 impl Macros {
     pub fn survey(crates: &[Crate]) -> Self {
-        let take_census = |each: &Crate| {
-            let mut census = Census::default();
-            census.add(&each.root.tokens);
-            census
-        };
-        let mut census: Vec<Census> = crates.iter().map(take_census).collect();
-        for user in 0..crates.len() {
-            census[user].macro_use = macro_use::imported_by(crates, &census, user);
-        }
+        let census = Census::of_all(crates);
         let mut users: HashMap<_, BTreeSet<usize>> = HashMap::new();
         for user in 0..crates.len() {
-            let owners = with_dependencies(crates, user);
+            let owners =
+                reachable(user, |index| crates[index].dependencies.iter().map(|(_, index)| *index));
             let mut pending: Vec<&str> = census[user].called.iter().copied().collect();
             while let Some(name) = pending.pop() {
                 for &owner in &owners {
@@ -99,6 +56,22 @@ impl Macros {
             Some(users) => users.iter().copied().collect(),
             None => vec![owner],
         }
+    }
+
+    fn definers(&self, name: &str) -> usize {
+        self.crates.iter().filter(|census| census.defines(name)).count()
+    }
+
+    /// Whether a bare `name!` in the crate `user` may be another macro than that of `owner`.
+    fn has_another(&self, user: usize, name: &str, owner: usize) -> bool {
+        let census = &self.crates[user];
+        let is_another = |&(binding, source): &(&str, usize)| {
+            binding == name
+                && source != owner
+                && self.crates[source].defines(name)
+                && self.crates[owner].defines(name)
+        };
+        user != owner && (census.defines(name) || census.imported.iter().any(is_another))
     }
 
     /// In an exported macro, features, `env!`, `crate` and `::name` are the caller's. This settles
@@ -120,7 +93,7 @@ impl Macros {
                 if texts.len() > 1 {
                     let message = format!(
                         "`{name}!` means different things in the crates that call it; \
-                         write `$crate::` for its paths, and test features outside it"
+                         write `$crate::` for its paths, and keep `pub(crate)` and features out of it"
                     );
                     return Err(refusal(units[owner], rules.tokens[0].origin, &message));
                 }
@@ -130,17 +103,6 @@ impl Macros {
         }
         Ok(())
     }
-}
-
-fn with_dependencies(crates: &[Crate], start: usize) -> BTreeSet<usize> {
-    let mut reached = BTreeSet::new();
-    let mut pending = vec![start];
-    while let Some(index) = pending.pop() {
-        if reached.insert(index) {
-            pending.extend(crates[index].dependencies.iter().map(|(_, dependency)| dependency));
-        }
-    }
-    reached
 }
 
 fn each_exported(

@@ -4,10 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::impl_header::ImplHeader;
 use crate::bundle::syntax::item::end_of_header;
-use crate::bundle::syntax::role::{is_macro_call, Role};
+use crate::bundle::syntax::role::{is_macro_call, is_std_macro, Role};
 use crate::bundle::syntax::{Kind, Token, Tokens};
 
 type Name = &'static str;
+
+/// Stands for every macro that gets its name from another's argument.
+const UNNAMED: Name = "$";
 
 pub enum Effect {
     None,
@@ -22,14 +25,17 @@ struct Contents {
     is_global: bool,
     has_outward_impl: bool,
     words: HashSet<Name>,
-    /// The words that may be macros.
     calls: HashSet<Name>,
+    /// Macros' arguments, which may be macros too.
+    passed: HashSet<Name>,
 }
 
 #[derive(Default)]
 pub struct Effects {
     /// All macros of one name together.
     macros: HashMap<Name, Contents>,
+    /// For each `use a as b`, from `b` to `a`.
+    renames: HashMap<Name, Vec<Name>>,
     types: HashSet<Name>,
     aliases: HashSet<Name>,
     /// Types that a macro may define.
@@ -42,6 +48,14 @@ impl Effects {
     pub fn survey(libraries: &[Token]) -> Self {
         let mut effects = Self::default();
         effects.declarations(libraries, Role::Code, false);
+        for (name, sources) in &effects.renames {
+            if !sources
+                .iter()
+                .all(|source| effects.macros.contains_key(source) && source.starts_with("__"))
+            {
+                effects.aliases.insert(name);
+            }
+        }
         // If some macro writes `type $name`, any type that it is given may be an alias.
         if effects.aliases.contains("$") {
             effects.aliases.extend(&effects.generated);
@@ -66,7 +80,9 @@ impl Effects {
                 }
                 "struct" | "enum" | "union" | "trait" => self.types.extend([name]),
                 "type" if !in_impl => self.aliases.extend([name]),
-                "as" if in_import => self.aliases.extend([name]),
+                "as" if in_import => {
+                    self.renames.entry(name).or_default().push(name_behind(tokens, index, 2))
+                }
                 "fn" | "const" | "static" => self.values.extend([name]),
                 _ if setting.is_opaque() && name.starts_with(char::is_uppercase) => {
                     self.generated.extend([name])
@@ -75,12 +91,17 @@ impl Effects {
             }
             let role = Role::of(tokens, index);
             if let Role::Rules { name, .. } = role {
+                let name = if tokens.behind(index, 2) == "$" { UNNAMED } else { name };
                 self.macros.entry(name).or_default().add(token.inner());
             }
             if in_import {
                 token.inner().each(&mut |tokens, index| {
-                    self.aliases
-                        .extend((tokens.behind(index, 1) == "as").then_some(tokens[index].name()));
+                    if tokens.behind(index, 1) == "as" {
+                        self.renames
+                            .entry(tokens[index].name())
+                            .or_default()
+                            .push(name_behind(tokens, index, 2));
+                    }
                 });
             } else {
                 let is_impl_body = follows_impl && token.text == "{";
@@ -101,16 +122,8 @@ impl Effects {
 
     /// What `tokens` do even if nothing names them, with the macros that they call.
     pub fn of(&self, tokens: &[Token]) -> Effect {
-        let mut own = Contents::default();
-        own.add(tokens);
-        let mut all = vec![&own];
-        let mut seen = HashSet::new();
-        let mut next = 0;
-        while let Some(&contents) = all.get(next) {
-            let called = contents.calls.iter().filter(|&&name| seen.insert(name));
-            all.extend(called.filter_map(|name| self.macros.get(name)));
-            next += 1;
-        }
+        let own = Contents::of(tokens);
+        let all = self.with_callees(&own);
         if all.iter().any(|contents| contents.is_global) {
             Effect::Always
         } else if all.iter().any(|contents| contents.has_outward_impl) {
@@ -118,6 +131,34 @@ impl Effects {
         } else {
             Effect::None
         }
+    }
+
+    /// Whether `tokens` may define a macro, whose name then stands nowhere after `macro_rules!`.
+    pub fn may_define_macros(&self, tokens: &[Token]) -> bool {
+        self.with_callees(&Contents::of(tokens))
+            .iter()
+            .any(|contents| contents.words.contains("macro_rules"))
+    }
+
+    fn with_callees<'a>(&'a self, own: &'a Contents) -> Vec<&'a Contents> {
+        let callees = |contents: &'a Contents| {
+            let is_unknown = |name: &&str| {
+                !self.is_macro(name) && !self.renames.contains_key(name) && !is_std_macro(name)
+            };
+            let unnamed = contents.calls.iter().any(is_unknown).then_some(UNNAMED);
+            contents.calls.iter().chain(&contents.passed).copied().chain(unnamed)
+        };
+        let mut all = vec![own];
+        let mut seen = HashSet::new();
+        let mut pending: Vec<Name> = callees(own).collect();
+        while let Some(name) = pending.pop() {
+            if seen.insert(name) {
+                pending.extend(self.renames.get(name).into_iter().flatten());
+                pending.extend(self.macros.get(name).into_iter().flat_map(callees));
+                all.extend(self.macros.get(name));
+            }
+        }
+        all
     }
 
     /// The effect of an impl whose header is made of some of `words`.
@@ -136,7 +177,17 @@ impl Effects {
     }
 }
 
+fn name_behind(tokens: &[Token], index: usize, distance: usize) -> Name {
+    tokens.behind(index, distance).trim_start_matches("r#")
+}
+
 impl Contents {
+    fn of(tokens: &[Token]) -> Self {
+        let mut contents = Self::default();
+        contents.add(tokens);
+        contents
+    }
+
     fn add(&mut self, tokens: &[Token]) {
         tokens.each(&mut |tokens, index| {
             let token = &tokens[index];
@@ -145,9 +196,9 @@ impl Contents {
                     self.is_global |= GLOBAL_ATTRIBUTES.iter().any(|name| token.inner().has(name))
                 }
                 Role::Arguments("global_asm") => self.is_global = true,
-                // A macro's name can be another's argument.
+
                 role if role.is_opaque() => {
-                    self.calls.extend(token.inner().iter().map(Token::name))
+                    self.passed.extend(token.inner().iter().map(Token::name))
                 }
                 _ => {}
             }

@@ -7,6 +7,7 @@
 mod effects;
 mod facts;
 mod impl_header;
+mod mentions;
 mod sweep;
 
 use std::collections::{HashMap, HashSet};
@@ -16,8 +17,9 @@ use super::syntax::item::{items, Item, ItemKind};
 use super::syntax::use_tree::{self, Import};
 use super::syntax::{split_at_commas, Group, Token, Tokens};
 use effects::{Effect, Effects};
-use facts::{mentions, Fact, Rules};
+use facts::{Fact, Rules};
 use impl_header::ImplHeader;
+use mentions::Mentions;
 use sweep::{sweep, Parts, Piece};
 
 /// `libraries` holds one `mod` item for each.
@@ -26,12 +28,15 @@ pub fn prune(solution: &[Token], libraries: &mut Group) {
     let mut planner = Planner {
         scopes: &scopes,
         effects: Effects::survey(&libraries.tokens),
+        mentions: Mentions::new([solution, &libraries.tokens]),
         rules: Rules::default(),
         trait_members: HashMap::new(),
         trait_imports: Vec::new(),
         piece_count: 0,
     };
-    planner.rules.add(&[], [mentions(solution), vec![Fact::Reached(scopes.roots[0])]].concat());
+    planner
+        .rules
+        .add(&[], [planner.mentions.of(solution), vec![Fact::Reached(scopes.roots[0])]].concat());
     let pieces = planner.module(&libraries.tokens, scopes.roots[0]);
     sweep(libraries, pieces, &planner.conclude());
 }
@@ -50,6 +55,7 @@ enum Imported {
 struct Planner<'a> {
     scopes: &'a Scopes,
     effects: Effects,
+    mentions: Mentions,
     rules: Rules,
     /// For each trait, the facts that each show it may be in use without being named.
     trait_members: HashMap<(ModuleId, &'static str), Vec<Vec<Fact>>>,
@@ -116,7 +122,7 @@ impl Planner<'_> {
     fn whole_item(&mut self, tokens: &[Token], item: &Item, module: ModuleId) -> Fact {
         let reached = Fact::Reached(module);
         let own = &tokens[item.range()];
-        let mut needs = [mentions(own), vec![reached]].concat();
+        let mut needs = [self.mentions.of(own), vec![reached]].concat();
         if matches!(item.kind, ItemKind::Type | ItemKind::Trait) {
             needs.push(Fact::Defined(module, item.name));
         }
@@ -125,6 +131,7 @@ impl Planner<'_> {
             // Textual scope reaches a macro without a path to its module.
             ItemKind::MacroRules => self.keep_if(kept, &[Fact::Macro(item.name)]),
             ItemKind::Other => self.keep_if(kept, &[]),
+            ItemKind::MacroCall if self.effects.may_define_macros(own) => self.keep_if(kept, &[]),
             ItemKind::MacroCall | ItemKind::InnerAttribute | ItemKind::ExternCrate => {
                 self.keep_if(kept, &[reached])
             }
@@ -221,8 +228,9 @@ impl Planner<'_> {
         let body = tokens[item.body()].inner();
 
         if !header.trait_part.is_empty() {
-            let kept =
-                self.piece([mentions(&tokens[item.range()]), vec![Fact::Reached(module)]].concat());
+            let kept = self.piece(
+                [self.mentions.of(&tokens[item.range()]), vec![Fact::Reached(module)]].concat(),
+            );
             if gates.is_empty() {
                 let mut words = Vec::new();
                 header_tokens.each(&mut |tokens, index| words.push(tokens[index].name()));
@@ -243,11 +251,12 @@ impl Planner<'_> {
         }
 
         let block = self.piece(
-            [mentions(&tokens[item.start..item.body()]), vec![Fact::Reached(module)]].concat(),
+            [self.mentions.of(&tokens[item.start..item.body()]), vec![Fact::Reached(module)]]
+                .concat(),
         );
         let mut members = Vec::new();
         for member in items(body) {
-            let kept = self.piece([mentions(&body[member.range()]), vec![block]].concat());
+            let kept = self.piece([self.mentions.of(&body[member.range()]), vec![block]].concat());
             for sign in signs_of_use(body, &member) {
                 self.keep_if(kept, &[sign, gates.clone()].concat());
             }

@@ -58,6 +58,12 @@ impl Item {
     }
 }
 
+/// How a name is written in code.
+pub fn spelling(name: &str) -> String {
+    let is_keyword = !super::code(name)[0].is_name() || matches!(name, "try" | "gen");
+    format!("{}{name}", if is_keyword { "r#" } else { "" })
+}
+
 /// Divides the body of a module, trait or impl into items, leaving out no token.
 pub fn items(tokens: &[Token]) -> Vec<Item> {
     let mut items = Vec::new();

@@ -102,3 +102,18 @@ pub fn std_call_start(tokens: &[Token], index: usize) -> Option<usize> {
         _ => Some(index),
     }
 }
+
+/// Whether the `::` at `index` begins a path, rather than continuing one.
+pub fn starts_path(tokens: &[Token], index: usize) -> bool {
+    let Some(previous) = tokens[..index].last() else { return true };
+    match previous.text {
+        "crate" | "self" | "Self" | "super" => false,
+        // `a > ::name::B` and `impl<T> ::name::B`, but not `Vec::<T>::name()` or `<T>::name::<U>()`.
+        ">" => tokens.text(index + 2) == "::" && tokens.text(index + 3) != "<",
+        // The end of a repetition such as `$($segment)::*`, or its separator.
+        "(" if tokens.behind(index, 2) == "$" => false,
+        _ => {
+            !(previous.is_name() || previous.kind == Kind::Ident && tokens.behind(index, 2) == "$")
+        }
+    }
+}
