@@ -22,7 +22,8 @@ pub const SPEC: Spec = Spec {
     summary: "Compare the bundle with the problem's reference on generated inputs",
     details:
         "The example PROBLEM-generator is called with SEED SIZE, and PROBLEM-reference gives\n\
-        the answer. SIZE grows from 1 to 100. A counterexample is saved in judge-data/PROBLEM.",
+        the answer. SIZE grows by one every 10 runs, up to 100. A counterexample is saved in\n\
+        judge-data/PROBLEM.",
     flags: &[
         Flag { name: "--seed", value: "N", help: "Choose the sequence of inputs (default 0)" },
         Flag { name: "--runs", value: "N", help: "Stop after N inputs (default 1000)" },
@@ -90,6 +91,11 @@ fn stress(task: &Task, seed: u64, runs: u64) -> Result<u8> {
             })?;
         answers.add(&answer)?;
         let judgement = judge.judge(&input, Some(&answer))?;
+        if judgement.difference.is_some()
+            && fs::metadata(&answer).context("read", &answer)?.len() == 0
+        {
+            return Err(Error::Setup(format!("the reference, {place}, printed nothing; if that is right, let it print an empty line")));
+        }
         if judgement.verdict != Verdict::Accepted {
             found = Some((judgement, seed, format!(" in run {} of {runs}, {place}", run + 1)));
             break;

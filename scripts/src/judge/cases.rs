@@ -84,8 +84,7 @@ fn list(
             raw.as_encoded_bytes().split(|&byte| byte == b'\\').map(text::escape).collect();
         let (name, path) = (pieces.join("\\\\"), entry.path());
         let is_plain_file = entry.file_type().is_ok_and(|kind| kind.is_file());
-        if name.starts_with("._") || name.starts_with(".#") || name == "__MACOSX" || name == ".git"
-        {
+        if is_clutter(&name) {
             continue;
         } else if !is_plain_file && path.is_dir() {
             list(&path, &format!("{prefix}{name}/"), above, found)?;
@@ -97,6 +96,13 @@ fn list(
     Ok(())
 }
 
+/// What editors, archivers and version control leave beside the tests.
+fn is_clutter(name: &str) -> bool {
+    matches!(name, "__MACOSX" | ".git")
+        || ["._", ".#"].iter().any(|start| name.starts_with(start))
+        || [".bak", ".orig", ".swp", "~"].iter().any(|end| name.ends_with(end))
+}
+
 /// Where the answer to `path` may be, and whether it is an input even if none is there.
 fn answer_names(path: &str) -> (Vec<String>, bool) {
     let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
@@ -105,7 +111,7 @@ fn answer_names(path: &str) -> (Vec<String>, bool) {
         parts.iter().rposition(|part| part.eq_ignore_ascii_case("in")).filter(|&index| index > 0);
     let is_number = |text: &str| text.starts_with(|character: char| character.is_ascii_digit());
 
-    // `x.in`, and COCI's `x.in.1a`, but not an editor's `x.in.bak`.
+    // `x.in`, and COCI's `x.in.1a`, but `x.in.other` only if it has an answer.
     let mut is_input = marker.is_some_and(|index| {
         parts.get(index + 1).map_or(true, |&next| is_number(next) || next == "txt")
     });
@@ -122,7 +128,8 @@ fn answer_names(path: &str) -> (Vec<String>, bool) {
     if let Some((above, below)) = format!("/{folder}").rsplit_once("/in/") {
         files.push(file.into());
         names.extend(files.iter().map(|file| format!("{above}/out/{below}{file}")[1..].to_owned()));
-        is_input |= file.ends_with(".txt") && !file.to_lowercase().starts_with("readme");
+        is_input |= (file.ends_with(".txt") || !file.contains('.'))
+            && !file.to_lowercase().starts_with("readme");
     }
     // Polygon's `01` and `01.a`.
     if !file.contains('.') {

@@ -90,11 +90,29 @@ impl Judge {
             {
                 (Verdict::RuntimeError, self.cause_by_backtrace(input)?.unwrap_or(cause))
             }
+            (Some((Verdict::RuntimeError, cause)), _)
+                if verdict::may_lack_address_space(&outcome, &stderr) =>
+            {
+                self.blame_address_space(input)?.unwrap_or((Verdict::RuntimeError, cause))
+            }
             (Some(fault), _) => fault,
             (None, None) => (Verdict::Unjudged, "there is no answer file".into()),
             (None, Some(answer)) => self.check(input, answer, &mut difference)?,
         };
         Ok(Judgement { verdict, cause, difference, usage: outcome.usage, stderr })
+    }
+
+    /// `MLE`, if the program ends well once its address space is not limited.
+    fn blame_address_space(&self, input: &Path) -> Result<Option<(Verdict, String)>> {
+        let Some(limit) = self.limits.address_space else { return Ok(None) };
+        let command = self.command(&self.program, open_text(input)?.into());
+        let limits = Limits { address_space: None, ..self.limits.clone() };
+        let outcome = process::run(command, Some(&limits), &mut io::sink(), &mut io::sink())?;
+        let cause = format!(
+            "its statics or its threads' stacks do not fit in {} of address space",
+            text::mebibytes(limit)
+        );
+        Ok(outcome.status.success().then_some((Verdict::MemoryLimit, cause)))
     }
 
     /// A run of its own, since a backtrace takes time and memory that the limits would count.
@@ -148,7 +166,10 @@ impl Judge {
                 let reason = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
                 Ok((
                     Verdict::WrongAnswer,
-                    format!("the checker says: {}", text::clip(&reason, 300)),
+                    match &reason[..] {
+                        "" => "the checker rejects it".into(),
+                        reason => format!("the checker says: {}", text::clip(reason, 300)),
+                    },
                 ))
             }
             (_, Some(cause)) => {

@@ -67,11 +67,14 @@ pub fn fault(outcome: &Outcome, stderr: &str, limits: &Limits) -> Option<(Verdic
         |words: &str| stderr.lines().rev().take(4).find(|line| crashed && line.contains(words));
     let is_segfault = crashed && process::describe(status).contains("stack overflow");
 
-    Some(if last_words("has overflowed its stack").is_some() {
-        (
-            Verdict::RuntimeError,
-            format!("stack overflow; the stack limit is {}", text::mebibytes(limits.stack)),
-        )
+    Some(if let Some(line) = last_words("has overflowed its stack") {
+        let cause = match line.contains("'main'") {
+            true => format!("stack overflow; the stack limit is {}", text::mebibytes(limits.stack)),
+            false => {
+                "stack overflow in a spawned thread, which has only its own `stack_size`".into()
+            }
+        };
+        (Verdict::RuntimeError, cause)
     } else if let Some(line) = last_words("memory allocation of") {
         let limit = limits
             .address_space
@@ -116,6 +119,13 @@ pub fn fault(outcome: &Outcome, stderr: &str, limits: &Limits) -> Option<(Verdic
         let panic = panic_message(stderr).filter(|_| crashed || status.code() == Some(101));
         (Verdict::RuntimeError, panic.unwrap_or_else(|| process::describe(status)))
     })
+}
+
+/// Whether the program died before it began, or could not start a thread.
+pub fn may_lack_address_space(outcome: &Outcome, stderr: &str) -> bool {
+    const UNSTARTED_BYTES: u64 = 16 << 20;
+    outcome.status.code().is_none() && stderr.is_empty() && outcome.usage.memory < UNSTARTED_BYTES
+        || stderr.contains("kind: WouldBlock")
 }
 
 /// Whether a panic's place is in std's sources, as shipped or as installed by rustup.

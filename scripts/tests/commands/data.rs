@@ -20,7 +20,15 @@ fn every_download_layout_is_paired_and_the_rest_is_skipped() {
         sandbox.write(&format!("download/{input}"), input);
         sandbox.write(&format!("download/{answer}"), input);
     }
-    for other in ["README.md", "in/README.txt", "x.in.bak", "__MACOSX/x.in", "._x.in", "LICENSE"] {
+    for other in [
+        "README.md",
+        "in/README.txt",
+        "x.in.bak",
+        "x.out.bak",
+        "__MACOSX/x.in",
+        "._x.in",
+        "LICENSE",
+    ] {
         sandbox.write(&format!("download/{other}"), "no test");
     }
     #[cfg(unix)]

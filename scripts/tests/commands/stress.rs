@@ -52,6 +52,8 @@ fn a_failing_helper_is_no_counterexample() {
     sandbox
         .run(&["stress"])
         .expect(2, &["the reference, with seed 10 and size 2, failed", "overflow", "2 10"]);
+    sandbox.write("app/examples/app-reference.rs", "fn main() {}");
+    sandbox.run(&["stress"]).expect(2, &["the reference, with seed 0 and size 1, printed nothing"]);
     sandbox.write("app/examples/app-generator.rs", "fn main() {}");
     sandbox.run(&["stress"]).expect(2, &["the generator, with seed 0 and size 1, printed nothing"]);
     sandbox.write("app/examples/app-generator.rs", "fn main() { oops }");

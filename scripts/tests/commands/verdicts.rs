@@ -47,6 +47,10 @@ fn address_space_and_stack_have_keys_of_their_own() {
     judge_input(&sandbox, "reserve 18446744073709551615")
         .expect(1, &["app: RE", "capacity overflow"]);
     judge_input(&sandbox, "recurse 15000").expect(1, &["app: RE", "the stack limit is 8 MiB"]);
+    for source in ["static mut A: [u8; 600 << 20] = [0; 600 << 20]; fn main() { std::hint::black_box(unsafe { A[0] }); unsafe { A[std::env::args().len()] = 1 } }",
+"fn main() { std::thread::Builder::new().stack_size(1 << 30).spawn(|| ()).unwrap(); }"] {
+sandbox.write("app/src/main.rs", source);
+judge_input(&sandbox, "-").expect(1, &["app: MLE", "512 MiB of address space"]); }
 }
 
 #[test]
