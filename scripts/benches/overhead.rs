@@ -15,6 +15,8 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
+    // Cargo sets this, and it would slow the bare loop down.
+    std::env::remove_var("LD_LIBRARY_PATH");
     let scratch = Scratch(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cp-scripts-bench"));
     println!("{:<52}{:>8}{:>8}{:>7}", "Wall time", "ms", "ms", "ratio");
     judging(&scratch);

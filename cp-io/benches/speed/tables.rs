@@ -50,6 +50,8 @@ pub fn run() -> Result<(), &'static str> {
             name => chosen.push(*TABLES.iter().find(|table| table.0 == name).ok_or(USAGE)?),
         }
     }
+    // Cargo sets this, and it would add the same time to the start of every program.
+    std::env::remove_var("LD_LIBRARY_PATH");
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cp-io-bench");
     let bundle = programs::bundle_with_cp_io(&scratch);
     let (cp_io, empty) =

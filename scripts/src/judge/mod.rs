@@ -71,6 +71,7 @@ impl Judge {
 
     pub fn judge(&mut self, input: &Path, answer: Option<&Path>) -> Result<Judgement> {
         let output_path = self.output_path();
+
         let command = self.command(&self.program, open_text(input)?.into());
         let mut stderr = Tail::default();
         self.output.rewind().context("write", &output_path)?;
@@ -232,11 +233,17 @@ impl Judge {
     fn command(&self, program: &Path, stdin: Stdio) -> Command {
         let mut command = Command::new(program);
         command.stdin(stdin).current_dir(&self.folder);
-        // A judge sets none of these. The first would add time and memory to a failing run.
-        for name in ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE", "RUST_MIN_STACK"] {
-            if std::env::var_os(name).is_some() {
-                command.env_remove(name);
-            }
+        // An inherited `RUST_BACKTRACE` would add time and memory to a failing run, and the library
+        // path that `cargo run` sets would slow every start. A judge passes on next to nothing.
+        if program == self.program {
+            command.env_clear();
+            command.envs(
+                ["PATH", "SystemRoot"]
+                    .into_iter()
+                    .filter_map(|name| Some((name, std::env::var_os(name)?))),
+            );
+        } else {
+            command.env_remove("RUST_BACKTRACE");
         }
         command
     }

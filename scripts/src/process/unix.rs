@@ -1,5 +1,6 @@
 //! Watches a program from one thread: its pipes and its end all wake the same `poll`.
 
+use std::cell::RefCell;
 use std::ffi::c_int;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -23,6 +24,11 @@ static WAKE: OnceLock<(UnixStream, UnixStream)> = OnceLock::new();
 static IS_AWAKE: AtomicBool = AtomicBool::new(false);
 /// The one child that is no stray.
 static BACKGROUND: AtomicI32 = AtomicI32::new(0);
+
+thread_local! {
+    /// Not a local, which would be cleared for each read: after a fork, every page written faults.
+    static BUFFER: RefCell<[u8; 1 << 16]> = const { RefCell::new([0; 1 << 16]) };
+}
 
 extern "C" fn on_signal(signal: c_int) {
     if signal != posix::SIGCHLD {
@@ -184,10 +190,14 @@ impl Watch<'_> {
             IS_AWAKE.store(false, Ordering::SeqCst);
         }
         for stream in (0..2).filter(|&stream| ready[stream]) {
-            let mut buffer = [0; 1 << 14];
-            match self.pipes[stream].as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer))? {
-                0 => self.pipes[stream] = None,
-                length => self.stop = self.stop.or(self.sinks.accept(stream, &buffer[..length])?),
+            let Some(pipe) = &mut self.pipes[stream] else { continue };
+            let (length, stop) = BUFFER.with_borrow_mut(|buffer| {
+                let length = pipe.read(buffer)?;
+                io::Result::Ok((length, self.sinks.accept(stream, &buffer[..length])?))
+            })?;
+            self.stop = self.stop.or(stop);
+            if length == 0 {
+                self.pipes[stream] = None;
             }
         }
         Ok(self.pipes.iter().any(Option::is_some) && ready.contains(&true))
