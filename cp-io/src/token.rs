@@ -60,10 +60,9 @@ impl Token<'_> {
 pub fn decimal(mut token: Token) -> Option<f64> {
     let sign = u64::from(token.strip_minus()?) << 63;
     let last = lane(token.window, 16);
-    let points = u32::from(kernel::points(last)) >> 16usize.checked_sub(token.length)?;
-    let whole = points.trailing_zeros() as usize;
-    let magnitude = if whole < token.length && token.length > 1 {
-        let places = (token.length - whole - 1) % 16;
+    let places = kernel::points(last).leading_zeros() as usize;
+    let magnitude = if (2..=16).contains(&token.length) && places < token.length {
+        let whole = token.length - places - 1;
         let before = [lane(token.window, 15 - places), lane(RAMP, 16 + whole)];
         let [a, b, c, d] = kernel::eights(before, [last, lane(RAMP, 16 + places)])?;
         let join = |high, low| (high * EIGHT_DIGITS + low) as f64;

@@ -16,9 +16,9 @@ pub fn whitespace(lane: &Lane) -> u16 {
     // SAFETY: every x86-64 processor has SSE2.
     unsafe {
         let is = |byte| _mm_cmpeq_epi8(load(lane), _mm_set1_epi8(byte));
-        // The shift makes bytes 9 to 13 the lowest. Rust does not count 11 as whitespace.
-        let shifted = _mm_add_epi8(load(lane), _mm_set1_epi8(127 - 8));
-        let controls = _mm_cmplt_epi8(shifted, _mm_set1_epi8(-128 + 5));
+        // The shift makes bytes 9 to 13 the highest. Rust does not count 11 as whitespace.
+        let shifted = _mm_add_epi8(load(lane), _mm_set1_epi8(127 - 13));
+        let controls = _mm_cmpgt_epi8(shifted, _mm_set1_epi8(127 - 5));
         _mm_movemask_epi8(_mm_xor_si128(controls, _mm_or_si128(is(11), is(32)))) as u16
     }
 }
