@@ -60,7 +60,7 @@ fn judge_bundle(task: &Task) -> Result<u8> {
     let tally = run_cases(task, judge, &cases, &|message| submission.relocate(message))?;
 
     let build = format!("{}, edition {}", task.compiler.version(), task.problem.edition());
-    let code = summarize(task, &tally, limits, &build);
+    report::summary(task.problem.name(), &tally, limits, &build);
     if tally.failed.is_empty() {
         let label = if task.arguments.has("--test") {
             "the other tests were not run; the bundle is"
@@ -70,7 +70,7 @@ fn judge_bundle(task: &Task) -> Result<u8> {
         console::say(&format!("  {label} {}", submission.describe(None)));
     }
     submission.warn_of_newer_items(task);
-    Ok(code)
+    Ok(tally.exit_code())
 }
 
 fn judge_debug_build(task: &Task) -> Result<u8> {
@@ -89,12 +89,8 @@ fn judge_debug_build(task: &Task) -> Result<u8> {
     )?;
     let tally = run_cases(task, judge, &cases, &str::to_owned)?;
     let build = format!("Cargo's debug build, with {DEBUG_TIME_FACTOR} times the time limit");
-    Ok(summarize(task, &tally, &limits, &build))
-}
-
-fn summarize(task: &Task, tally: &Tally, limits: &Limits, build: &str) -> u8 {
-    report::summary(task.problem.name(), tally, limits, build);
-    tally.exit_code()
+    report::summary(task.problem.name(), &tally, &limits, &build);
+    Ok(tally.exit_code())
 }
 
 fn select_cases(task: &Task) -> Result<Vec<Case>> {

@@ -2,23 +2,25 @@
 
 pub mod cases;
 mod compare;
+mod helpers;
 mod scanner;
+mod test_file;
 mod verdict;
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use crate::error::{Context, Error, Result};
-use crate::process::{self, Limits, Outcome, Usage};
+use crate::error::{Context, Result};
+use crate::process::{self, Limits, Usage};
 use crate::text;
 use crate::workspace::Comparison;
-use scanner::{is_space, Scanner, BYTE_ORDER_MARK};
+use test_file::open_text;
 use verdict::Tail;
 
 pub use compare::Difference;
+pub use test_file::is_blank;
 pub use verdict::Verdict;
 
 pub struct Judgement {
@@ -71,7 +73,6 @@ impl Judge {
 
     pub fn judge(&mut self, input: &Path, answer: Option<&Path>) -> Result<Judgement> {
         let output_path = self.output_path();
-
         let command = self.command(&self.program, open_text(input)?.into());
         let mut stderr = Tail::default();
         self.output.rewind().context("write", &output_path)?;
@@ -147,89 +148,6 @@ impl Judge {
         Ok((Verdict::WrongAnswer, format!("line {line} differs{manner}")))
     }
 
-    /// By testlib's convention.
-    fn ask_checker(
-        &self,
-        checker: &Path,
-        input: &Path,
-        answer: &Path,
-    ) -> Result<(Verdict, String)> {
-        let mut command = self.command(checker, Stdio::null());
-        command.args([
-            self.without_mark(input, "in")?,
-            self.output_path(),
-            self.without_mark(answer, "ans")?,
-        ]);
-        let (outcome, stderr, fault) = self.run_helper(command, &mut io::sink())?;
-        match (outcome.status.code().filter(|_| outcome.stop.is_none()), fault) {
-            (Some(0), _) | (_, None) => Ok((Verdict::Accepted, String::new())),
-            (Some(1 | 2), _) => {
-                let reason = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-                Ok((
-                    Verdict::WrongAnswer,
-                    match &reason[..] {
-                        "" => "the checker rejects it".into(),
-                        reason => format!("the checker says: {}", text::clip(reason, 300)),
-                    },
-                ))
-            }
-            (_, Some(cause)) => {
-                Err(broken(&format!("the checker, on {},", text::path(input)), &cause, &stderr))
-            }
-        }
-    }
-
-    /// A path to the text of `path` that starts after any byte order mark.
-    fn without_mark(&self, path: &Path, extension: &str) -> Result<PathBuf> {
-        let mut file = open_text(path)?;
-        if file.stream_position().context("read", path)? == 0 {
-            return crate::files::resolve(path).context("read", path);
-        }
-        let copy = self.folder.with_extension(extension);
-        File::create(&copy)
-            .and_then(|mut copy| io::copy(&mut file, &mut copy))
-            .context("write", &copy)?;
-        Ok(copy)
-    }
-
-    /// Runs a generator or a reference, called `title` in errors, into the file `output`.
-    pub fn produce(
-        &self,
-        title: &str,
-        program: &Path,
-        arguments: &[String],
-        input: Option<&Path>,
-        output: &Path,
-    ) -> Result {
-        let stdin = input.map(open_text).transpose()?.map_or(Stdio::null(), Stdio::from);
-        let mut command = self.command(program, stdin);
-        command.args(arguments);
-        // Removing is much quicker than truncating, which some file systems follow with a sync.
-        crate::files::remove_if_present(output)?;
-        let (_, stderr, fault) =
-            self.run_helper(command, &mut File::create(output).context("create", output)?)?;
-        fault.map_or(Ok(()), |cause| Err(broken(title, &cause, &stderr)))
-    }
-
-    /// Helpers may be naive, so their limits only keep them from hanging or hurting the machine.
-    fn run_helper(
-        &self,
-        command: Command,
-        stdout: &mut dyn io::Write,
-    ) -> Result<(Outcome, String, Option<String>)> {
-        let limits = Limits {
-            cpu: (2 * self.limits.cpu).max(Duration::from_secs(10)),
-            memory: self.limits.memory.max(1 << 30),
-            address_space: None,
-            stack: self.limits.stack.max(256 << 20),
-            output: self.limits.output.max(256 << 20),
-        };
-        let mut stderr = Tail::default();
-        let outcome = process::run(command, Some(&limits), stdout, &mut stderr)?;
-        let fault = verdict::fault(&outcome, &stderr.text(), &limits).map(|(_, cause)| cause);
-        Ok((outcome, stderr.text(), fault))
-    }
-
     fn command(&self, program: &Path, stdin: Stdio) -> Command {
         let mut command = Command::new(program);
         command.stdin(stdin).current_dir(&self.folder);
@@ -247,36 +165,4 @@ impl Judge {
         }
         command
     }
-}
-
-fn broken(title: &str, cause: &str, stderr: &str) -> Error {
-    let mut last_lines: Vec<String> =
-        stderr.trim().lines().rev().take(5).map(|line| text::clip(line, 200)).collect();
-    last_lines.reverse();
-    Error::Setup(format!("{title} failed: {cause}\n{}", last_lines.join("\n")))
-}
-
-/// Opens a test's file just after its byte order mark, if it has one.
-fn open_text(path: &Path) -> Result<File> {
-    // Opening a pipe would wait for a writer.
-    if !fs::metadata(path).context("read", path)?.is_file() {
-        return Err(Error::Setup(format!("{} is not a plain file", text::path(path))));
-    }
-    let mut file = File::open(path).context("read", path)?;
-    let mut head = [0; 3];
-    let length = file.read(&mut head).context("read", path)?;
-    if matches!(
-        head[..length],
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=255, ..] | [1..=255, 0, ..]
-    ) {
-        return Err(Error::Setup(format!("{} is UTF-16; save it as UTF-8", text::path(path))));
-    }
-    let start = if head == BYTE_ORDER_MARK { length } else { 0 };
-    file.seek(SeekFrom::Start(start as u64)).context("read", path)?;
-    Ok(file)
-}
-
-pub fn is_blank(path: &Path) -> Result<bool> {
-    let first = Scanner::new(open_text(path)?).and_then(|mut text| text.skip(is_space));
-    Ok(first.context("read", path)?.is_none())
 }

@@ -3,8 +3,7 @@
 use crate::sandbox::{Sandbox, ECHO};
 
 fn workspace() -> Sandbox {
-    let library = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("cp-io");
-    let sandbox = Sandbox::with_problem(&format!("[dependencies]\ncp-io.path = {library:?}"), ECHO);
+    let sandbox = Sandbox::with_cp_io(ECHO);
     sandbox.cargo(&["generate-lockfile"]).expect(0, &[]);
     sandbox
 }

@@ -36,6 +36,12 @@ impl Sandbox {
         sandbox
     }
 
+    /// The same, with this workspace's `cp-io` as a dependency.
+    pub fn with_cp_io(source: &str) -> Self {
+        let library = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("cp-io");
+        Self::with_problem(&format!("[dependencies]\ncp-io.path = {library:?}"), source)
+    }
+
     pub fn members(&self, names: &[&str]) {
         self.write("Cargo.toml", format!("[workspace]\nresolver = \"2\"\nmembers = {names:?}\n"));
     }
