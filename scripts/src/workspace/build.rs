@@ -13,12 +13,13 @@ impl Package<'_> {
     pub fn build_debug(self, stack: u64) -> Result<PathBuf> {
         let name = self.binary()?["name"].text();
         let mut command = self.checked_build("rustc", "judge-debug", "dev");
-        // With no optimisation at all, just reading a million numbers takes seconds.
+        // Libraries are optimised a little, or just reading a million numbers takes seconds. The
+        // solution is not, or a backtrace may lose its line.
         command.args(
             ["debug=true", "opt-level=1"]
                 .map(|setting| format!("--config=profile.judge-debug.{setting}")),
         );
-        command.args(["--bin", name, "--"]);
+        command.args(["--bin", name, "--", "-Copt-level=0"]);
         command.args(compiler::stack_flags(stack));
         executable(command, name)
     }
