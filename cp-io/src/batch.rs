@@ -46,6 +46,7 @@ impl Batch {
         let length = input.len().min(BLOCK);
         let text = &mut self.text[WINDOW..][..length.next_multiple_of(STRIDE)];
         text[..length].copy_from_slice(&input[..length]);
+        // Any non-space will do: a token that runs into it gets no end, and is left out.
         text[length..].fill(b'x');
 
         // If the compiler sees that the offsets are equal, it rebuilds their vector at every step.

@@ -22,6 +22,7 @@ pub struct Buffer<'a> {
     filled: usize,
     /// The position of `bytes[0]`.
     origin: Position,
+    /// Set once the first bytes have ruled out UTF-16.
     is_utf8: bool,
     ended: bool,
     failure: Option<String>,

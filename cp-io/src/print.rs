@@ -27,6 +27,7 @@ pub trait Print {
     fn print(&self, output: &mut Writer);
 }
 
+// Each type follows its impl's generic parameters, in brackets.
 // `$print` is no `expr`, since edition 2024 reads those differently and a bundle may be either.
 macro_rules! print_as {
     ($([$($generics:tt)*] $type:ty),+ => $print:tt) => {$(
@@ -39,7 +40,9 @@ macro_rules! print_as {
     )+};
 }
 
-print_as!([] u8, [] u16, [] u32, [] u64, [] usize => (|&value, output| digits(output.room(), value as _)));
+print_as!([] u8, [] u16, [] u32, [] u64, [] usize => (|&value, output| {
+    digits(output.room(), value as _)
+}));
 print_as!([] i8, [] i16, [] i32, [] i64, [] isize => (|&value, output| {
     let room = output.room();
     put(room, b'-'.into(), usize::from(value < 0));
@@ -48,8 +51,12 @@ print_as!([] i8, [] i16, [] i32, [] i64, [] isize => (|&value, output| {
 print_as!([] u128, [] i128, [] f32, [] f64 => (|value, output| write!(output, "{value}")));
 print_as!([] char => (|value, output| output.bytes(value.encode_utf8(&mut [0; 4]))));
 print_as!([] str, [] String => (|text, output| output.bytes(text)));
-print_as!([T: Print + ?Sized] &T, [T: Print + ?Sized] &mut T => (|value, output| T::print(value, output)));
-print_as!([T: Print] [T], [T: Print] Vec<T>, [T: Print, const N: usize] [T; N] => (|items, output| output.join(items, " ")));
+print_as!([T: Print + ?Sized] &T, [T: Print + ?Sized] &mut T => (|value, output| {
+    T::print(value, output)
+}));
+print_as!([T: Print] [T], [T: Print] Vec<T>, [T: Print, const N: usize] [T; N] => (|items, output| {
+    output.join(items, " ")
+}));
 
 /// A value's first group of digits, and then the full groups of eight that follow it.
 fn digits(room: &mut Vec<u8>, value: u64) {

@@ -7,7 +7,8 @@ use crate::measure::{dissenters, interleaved, Job};
 use crate::programs::{self, compile};
 use crate::workloads::{self, Workload, EXTRA, MAIN};
 
-const USAGE: &str = "usage: cargo bench -p cp-io -- [--rounds N] [--peer NAME=PROGRAM]... [speed|read-vec|growth|start-up]...";
+const USAGE: &str = "usage: cargo bench -p cp-io -- [--rounds N] [--peer NAME=PROGRAM]... \
+    [speed|read-vec|growth|start-up]...";
 
 struct Bench {
     scratch: PathBuf,

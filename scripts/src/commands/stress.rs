@@ -94,7 +94,10 @@ fn stress(task: &Task, seed: u64, runs: u64) -> Result<u8> {
         if judgement.difference.is_some()
             && fs::metadata(&answer).context("read", &answer)?.len() == 0
         {
-            return Err(Error::Setup(format!("the reference, {place}, printed nothing; if that is right, let it print an empty line")));
+            return Err(Error::Setup(format!(
+                "the reference, {place}, printed nothing; \
+                 if that is right, let it print an empty line"
+            )));
         }
         if judgement.verdict != Verdict::Accepted {
             found = Some((judgement, seed, format!(" in run {} of {runs}, {place}", run + 1)));

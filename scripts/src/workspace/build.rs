@@ -29,7 +29,8 @@ impl Package<'_> {
         let name = format!("{}-{role}", self.name());
         if !self.targets("example").any(|example| example["name"].text() == name) {
             return Err(Error::Setup(format!(
-                "{}: there is no {role}; add an [[example]] with name = \"{name}\" and path = \"stress/{role}.rs\"",
+                "{}: there is no {role}; add an [[example]] \
+                 with name = \"{name}\" and path = \"stress/{role}.rs\"",
                 text::path(self.manifest())
             )));
         }

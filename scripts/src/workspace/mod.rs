@@ -127,7 +127,9 @@ impl Workspace {
                     return Err(Error::Setup(format!("there is no problem `{shown}`; {choices}")))
                 }
                 Some(member) if !any_binary && !member.is_problem() => {
-                    return Err(Error::Setup(format!("`{shown}` is no problem until its Cargo.toml has a [package.metadata.judge] table")));
+                    return Err(Error::Setup(format!(
+                        "`{shown}` is no problem until it has a [package.metadata.judge] table"
+                    )));
                 }
                 Some(member) if chosen.iter().any(|other| other.name() == member.name()) => {}
                 Some(member) => chosen.push(*member),

@@ -40,7 +40,9 @@ pub fn for_problem(name: &str, root: &str, workspace: &Workspace) -> Result<Stri
 fn library_sources(workspace: &Workspace) -> Result<[String; 2]> {
     let find = |name| workspace.packages().find(|package| package.name() == name);
     let Some(io) = find("cp-io") else {
-        return Err(Error::Setup("no member depends on `cp-io` yet; add it to one by path or git URL, and new problems will follow".into()));
+        return Err(Error::Setup(
+            "no member depends on `cp-io` yet; add it to one by path or git URL".into(),
+        ));
     };
     if let Some(source) = io.source().and_then(|source| source.strip_prefix("git+")) {
         let source = source.split('#').next().unwrap_or(source);
