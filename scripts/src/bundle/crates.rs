@@ -36,7 +36,8 @@ impl Crate<'_> {
 }
 
 /// Like rustc, passes over a dependency that is never named, so a template may list any number.
-pub fn load(units: &[Unit]) -> Result<Vec<Crate<'_>>> {
+/// Also returns what the crates' macros may name, wherever they are called.
+pub fn load(units: &[Unit]) -> Result<(Vec<Crate<'_>>, PathStarts)> {
     let mut crates = Vec::new();
     let mut named = Vec::new();
     let mut named_by_macros = PathStarts::default();
@@ -70,7 +71,7 @@ pub fn load(units: &[Unit]) -> Result<Vec<Crate<'_>>> {
             |(name, index): &(String, usize)| Some((keep(name.clone()), *places.get(index)?));
         loaded.dependencies = loaded.unit.dependencies.iter().filter_map(place).collect();
     }
-    Ok(crates)
+    Ok((crates, named_by_macros))
 }
 
 fn load_one(unit: &Unit, is_library: bool) -> Result<Crate<'_>> {

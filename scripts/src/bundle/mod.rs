@@ -44,8 +44,8 @@ pub struct Bundle {
 impl Bundle {
     /// `units` starts with the solution.
     pub fn new(units: &[Unit], keep_unused: bool, compiler: &Compiler) -> Result<Self> {
-        let mut crates = crates::load(units)?;
-        link(&mut crates)?;
+        let (mut crates, named_by_macros) = crates::load(units)?;
+        link(&mut crates, &named_by_macros)?;
         let mut bundle = Self::assemble(&mut crates);
         if !keep_unused {
             prune::prune(&bundle.solution.tokens, &mut bundle.libraries);
@@ -106,15 +106,13 @@ impl Bundle {
 }
 
 /// Rewrites names so that each means in one crate what it meant in several.
-fn link(crates: &mut [Crate]) -> Result {
+fn link(crates: &mut [Crate], named_by_macros: &PathStarts) -> Result {
     let outlines: Vec<_> =
         crates.iter().map(|each| (&each.root.tokens[..], &each.dependencies[..])).collect();
     let scopes = Scopes::new(&outlines);
     prelude::name_modules(crates, &scopes);
     let anchors: Vec<Anchors> = crates.iter().map(|each| Anchors::of(each, crates)).collect();
     let survey = Macros::survey(crates);
-    let named_by_macros = &mut PathStarts::default();
-    crates.iter().for_each(|each| named_by_macros.add_rules(&each.root.tokens));
 
     survey.settle_exported(crates, &anchors)?;
     for (each, anchors) in crates.iter_mut().zip(&anchors) {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::export::unique_name;
 use super::{Macros, Names};
 use crate::bundle::crates::{Crate, SOLUTION};
-use crate::bundle::syntax::item::{self, is_boundary, item_at};
+use crate::bundle::syntax::item;
 use crate::bundle::syntax::role::{attribute_before, is_macro_call, is_std_macro, Role};
-use crate::bundle::syntax::use_tree::{imports, Import};
+use crate::bundle::syntax::use_tree::{imports_at, Import};
 use crate::bundle::syntax::{code, Edits, Group, Token, Tokens};
 use crate::bundle::{refusal, Unit};
 use crate::error::Result;
@@ -122,9 +122,7 @@ impl Walk<'_> {
                 export.is_some_and(|at| tokens[at].inner().has("local_inner_macros"));
             setting.rules = setting.rules.or(Some(Rules { name, exported, local_inner_macros }));
         } else if role == Role::Module {
-            let start = (0..index).rev().find(|&start| is_boundary(tokens, start)).unwrap_or(0);
-            let outer = tokens[start..index].iter().map(Token::inner);
-            let mut attributes = outer.chain(item::inner_attributes(tokens[index].inner()));
+            let mut attributes = item::attributes_around(tokens, index);
             leaks_macros = attributes.any(|attribute| attribute.text(0) == "macro_use");
         }
 
@@ -141,10 +139,7 @@ impl Walk<'_> {
     }
 
     fn note_imports(&mut self, tokens: &[Token]) {
-        let keywords = (0..tokens.len()).filter(|&index| tokens[index].text == "use");
-        let all = keywords
-            .filter_map(|index| item_at(tokens, index))
-            .flat_map(|item| imports(tokens, &item));
+        let all = (0..tokens.len()).flat_map(|index| imports_at(tokens, index));
         let may_be_macro = |import: &Import| {
             self.macros.definers(import.source()) > 0 && !matches!(import.path[0], "std" | "core")
         };

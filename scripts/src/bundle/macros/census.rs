@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::Names;
 use crate::bundle::crates::Crate;
-use crate::bundle::syntax::item::{item_at, items, Item, ItemKind};
+use crate::bundle::syntax::item::{items, Item, ItemKind};
 use crate::bundle::syntax::role::{is_macro_call, Role};
-use crate::bundle::syntax::use_tree::imports;
+use crate::bundle::syntax::use_tree::{imports, imports_at};
 use crate::bundle::syntax::{split_at_commas, Token, Tokens};
 
 #[derive(Default)]
@@ -50,9 +50,7 @@ impl Census {
         let mut census = Self::default();
         census.add(&own.root.tokens);
         own.root.tokens.each(&mut |tokens, index| {
-            let declaration =
-                (tokens[index].text == "use").then(|| item_at(tokens, index)).flatten();
-            for import in declaration.iter().flat_map(|item| imports(tokens, item)) {
+            for import in imports_at(tokens, index) {
                 let source = import.path.iter().find_map(|segment| own.dependency(segment));
                 census.imported.extend(source.map(|source| (import.binding(), source)));
             }

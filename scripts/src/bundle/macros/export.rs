@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Census, Macros};
 use crate::bundle::crates::Crate;
 use crate::bundle::print::text_of;
-use crate::bundle::syntax::item::{inner_attributes, is_boundary, spelling};
+use crate::bundle::syntax::item::{attributes_around, spelling};
 use crate::bundle::syntax::role::{attribute_before, Role};
 use crate::bundle::syntax::{code, Edits, Group, Token, Tokens};
 
@@ -84,9 +84,7 @@ impl Exporter<'_> {
 
 /// The `#[cfg]`s on the item that the group at `index` belongs to, and inside the group.
 fn own_conditions(tokens: &[Token], index: usize) -> String {
-    let start = (0..=index).rev().find(|&start| is_boundary(tokens, start)).unwrap_or(0);
-    let outer = tokens[start..index].iter().filter(|token| token.text == "[").map(Token::inner);
-    let all = outer.chain(inner_attributes(tokens[index].inner()));
+    let all = attributes_around(tokens, index);
     all.filter(|attribute| attribute.text(0) == "cfg")
         .map(|cfg| ["#[", &text_of(cfg), "] "].concat())
         .collect()

@@ -80,9 +80,7 @@ impl Effects {
                 }
                 "struct" | "enum" | "union" | "trait" => self.types.extend([name]),
                 "type" if !in_impl => self.aliases.extend([name]),
-                "as" if in_import => {
-                    self.renames.entry(name).or_default().push(name_behind(tokens, index, 2))
-                }
+                "as" if in_import => self.note_rename(tokens, index),
                 "fn" | "const" | "static" => self.values.extend([name]),
                 _ if setting.is_opaque() && name.starts_with(char::is_uppercase) => {
                     self.generated.extend([name])
@@ -97,10 +95,7 @@ impl Effects {
             if in_import {
                 token.inner().each(&mut |tokens, index| {
                     if tokens.behind(index, 1) == "as" {
-                        self.renames
-                            .entry(tokens[index].name())
-                            .or_default()
-                            .push(name_behind(tokens, index, 2));
+                        self.note_rename(tokens, index);
                     }
                 });
             } else {
@@ -118,6 +113,12 @@ impl Effects {
                 || name == "trait"
                 || follows_impl && !matches!(name, "{" | ";");
         }
+    }
+
+    /// `index` is that of `b` in `a as b`.
+    fn note_rename(&mut self, tokens: &[Token], index: usize) {
+        let source = tokens.behind(index, 2).trim_start_matches("r#");
+        self.renames.entry(tokens[index].name()).or_default().push(source);
     }
 
     /// What `tokens` do even if nothing names them, with the macros that they call.
@@ -175,10 +176,6 @@ impl Effects {
         }
         Effect::OnTypes(types)
     }
-}
-
-fn name_behind(tokens: &[Token], index: usize, distance: usize) -> Name {
-    tokens.behind(index, distance).trim_start_matches("r#")
 }
 
 impl Contents {

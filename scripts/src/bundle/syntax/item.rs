@@ -117,6 +117,13 @@ pub fn is_boundary(tokens: &[Token], index: usize) -> bool {
         })
 }
 
+/// The insides of the attributes of the item whose body is at `index`, outer and then inner.
+pub fn attributes_around(tokens: &[Token], index: usize) -> impl Iterator<Item = &[Token]> {
+    let start = (0..=index).rev().find(|&start| is_boundary(tokens, start)).unwrap_or(0);
+    let outer = tokens[start..index].iter().filter(|token| token.text == "[").map(Token::inner);
+    outer.chain(inner_attributes(tokens[index].inner()))
+}
+
 /// The first index from `index` on that is past outer attributes and doc comments.
 pub fn after_attributes(tokens: &[Token], mut index: usize) -> usize {
     while inner_attribute_length(tokens, index).is_none() {

@@ -1,6 +1,6 @@
 //! `use` declarations as flat lists of imports.
 
-use super::item::Item;
+use super::item::{item_at, Item};
 use super::{code, split_at_commas, Token, Tokens};
 
 /// One name or glob that a declaration brings in.
@@ -38,6 +38,12 @@ pub fn imports(tokens: &[Token], declaration: &Item) -> Vec<Import> {
     let mut imports = Vec::new();
     flatten(&tokens[declaration.keyword + 1..declaration.body()], Vec::new(), &mut imports);
     imports
+}
+
+/// The imports of the declaration whose `use` is at `index`. None for any other token.
+pub fn imports_at(tokens: &[Token], index: usize) -> Vec<Import> {
+    let declaration = (tokens[index].text == "use").then(|| item_at(tokens, index)).flatten();
+    declaration.map_or(Vec::new(), |item| imports(tokens, &item))
 }
 
 fn flatten(tree: &[Token], mut path: Vec<&'static str>, imports: &mut Vec<Import>) {
@@ -92,7 +98,7 @@ pub fn tree(imports: &[Import]) -> Vec<Token> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::item::item_at;
+
     use super::*;
 
     #[test]
