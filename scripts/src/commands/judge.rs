@@ -6,12 +6,12 @@ use std::path::Path;
 use super::arguments::{invocation, Arguments, Flag, Spec, KEEP_UNUSED};
 use super::console::{self, Progress};
 use super::report::{self, Failure, Tally};
-use super::submission::{self, ready_comparison, Submission};
+use super::submission::{self, ready_judge, Submission};
 use super::{for_each_problem, Selection, Task, PROBLEM_HELP};
 use crate::error::{Error, Result};
 use crate::judge::cases::{self, Case};
 use crate::judge::{Judge, Verdict};
-use crate::process::Limits;
+
 use crate::{files, text};
 
 pub const SPEC: Spec = Spec {
@@ -49,14 +49,7 @@ fn judge_bundle(task: &Task) -> Result<u8> {
     let submission = Submission::prepare(task)?;
     let cases = select_cases(task)?;
     let limits = &submission.settings.limits;
-    let comparison = ready_comparison(task, &submission.settings)?;
-    let judge = Judge::new(
-        submission.program.clone(),
-        limits.clone(),
-        comparison,
-        false,
-        task.compiler.scratch(),
-    )?;
+    let judge = ready_judge(task, &submission.program, &submission.settings)?;
     let tally = run_cases(task, judge, &cases, &|message| submission.relocate(message))?;
 
     let build = format!("{}, edition {}", task.compiler.version(), task.problem.edition());
@@ -76,20 +69,14 @@ fn judge_bundle(task: &Task) -> Result<u8> {
 fn judge_debug_build(task: &Task) -> Result<u8> {
     // The sources are being worked on, and this run will not bring the bundle up to date.
     submission::withdraw(task.workspace, task.problem);
-    let settings = task.problem.settings()?;
+    let mut settings = task.problem.settings()?;
     let cases = select_cases(task)?;
-    let limits = Limits { cpu: DEBUG_TIME_FACTOR * settings.limits.cpu, ..settings.limits };
-    let program = task.problem.build_debug(limits.stack)?;
-    let judge = Judge::new(
-        program,
-        limits.clone(),
-        ready_comparison(task, &settings)?,
-        true,
-        task.compiler.scratch(),
-    )?;
+    settings.limits.cpu *= DEBUG_TIME_FACTOR;
+    let program = task.problem.build_debug(settings.limits.stack)?;
+    let judge = ready_judge(task, &program, &settings)?;
     let tally = run_cases(task, judge, &cases, &str::to_owned)?;
     let build = format!("Cargo's debug build, with {DEBUG_TIME_FACTOR} times the time limit");
-    report::summary(task.problem.name(), &tally, &limits, &build);
+    report::summary(task.problem.name(), &tally, &settings.limits, &build);
     Ok(tally.exit_code())
 }
 

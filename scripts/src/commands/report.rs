@@ -18,7 +18,7 @@ const UNJUDGED_SHOWN: usize = 3;
 pub struct Tally {
     passed: usize,
     most: Usage,
-    pub failed: Vec<(Verdict, String)>,
+    pub failed: Vec<Verdict>,
     /// The failures that are told in full.
     pub shown: Vec<Failure>,
     others: Vec<String>,
@@ -34,7 +34,7 @@ impl Tally {
             self.passed += 1;
             return false;
         }
-        self.failed.push((verdict, name.into()));
+        self.failed.push(verdict);
         let is_unjudged = verdict == Verdict::Unjudged;
         let alike =
             self.shown.iter().filter(|shown| (shown.verdict == Verdict::Unjudged) == is_unjudged);
@@ -45,7 +45,7 @@ impl Tally {
 
     /// That of the first test that the solution failed.
     fn verdict(&self) -> Verdict {
-        let verdicts = || self.failed.iter().map(|(verdict, _)| *verdict);
+        let verdicts = || self.failed.iter().copied();
         verdicts()
             .find(|&verdict| verdict != Verdict::Unjudged)
             .or(verdicts().next())

@@ -10,7 +10,7 @@ use super::arguments::{Arguments, Flag, Spec, KEEP_UNUSED};
 use super::console::{self, Progress};
 use super::judge::rerun_lines;
 use super::report::{self, Failure};
-use super::submission::{ready_comparison, Submission};
+use super::submission::{ready_judge, Submission};
 use super::{for_each_problem, Selection, Task, SOLUTION_FAULT, SUCCESS};
 use crate::error::{Context, Error, Result};
 use crate::judge::{is_blank, Judge, Judgement, Verdict};
@@ -53,13 +53,7 @@ fn stress(task: &Task, seed: u64, runs: u64) -> Result<u8> {
     let (generator, reference) =
         (task.problem.build_example("generator")?, task.problem.build_example("reference")?);
     let (limits, scratch) = (&submission.settings.limits, task.compiler.scratch());
-    let mut judge = Judge::new(
-        submission.program.clone(),
-        limits.clone(),
-        ready_comparison(task, &submission.settings)?,
-        false,
-        scratch,
-    )?;
+    let mut judge = ready_judge(task, &submission.program, &submission.settings)?;
     let (input, answer) = (scratch.join("generated.in"), scratch.join("generated.out"));
 
     let mut answers = Answers::default();

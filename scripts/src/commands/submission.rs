@@ -8,7 +8,8 @@ use super::Task;
 use crate::bundle::{Bundle, Listing};
 use crate::compiler::{diagnostics, NewerItems};
 use crate::error::{Context, Error, Result};
-use crate::workspace::{Comparison, Package, Settings, Workspace};
+use crate::judge::Judge;
+use crate::workspace::{Comparison, Package, Settings, Unit, Workspace};
 use crate::{files, text};
 
 pub struct Submission {
@@ -60,14 +61,18 @@ impl Submission {
 
     fn build(task: &Task) -> Result<Self> {
         let keep_unused = task.arguments.has("--keep-unused");
-        let errors = match Self::attempt(task, keep_unused, false) {
+        let settings = task.problem.settings()?;
+        let units = task.workspace.units(task.problem)?;
+        let attempt =
+            |keep_unused, is_trial| Self::attempt(task, &settings, &units, keep_unused, is_trial);
+        let errors = match attempt(keep_unused, false) {
             Err(Error::Compile(errors)) if !keep_unused => errors,
             other => return other,
         };
         // With whole libraries, the compiler can suggest the name that a typo missed.
-        match Self::attempt(task, true, true) {
+        match attempt(true, true) {
             Ok(_) => {
-                let mut whole = Self::attempt(task, true, false)?;
+                let mut whole = attempt(true, false)?;
                 whole.warnings.push(
                     "unused items were kept, as the bundle did not compile without them".into(),
                 );
@@ -82,11 +87,15 @@ impl Submission {
     }
 
     /// A trial only finds out whether the bundle compiles, whatever its size.
-    fn attempt(task: &Task, keep_unused: bool, is_trial: bool) -> Result<Self> {
+    fn attempt(
+        task: &Task,
+        settings: &Settings,
+        units: &[Unit],
+        keep_unused: bool,
+        is_trial: bool,
+    ) -> Result<Self> {
         let Task { workspace, compiler, problem, .. } = *task;
-        let settings = problem.settings()?;
-        let units = workspace.units(problem)?;
-        let mut bundle = Bundle::new(&units, keep_unused, compiler)?;
+        let mut bundle = Bundle::new(units, keep_unused, compiler)?;
         let (name, edition) = (problem.name(), units[0].edition);
         let mut allowed = Vec::new();
         loop {
@@ -105,7 +114,7 @@ impl Submission {
                     let (Bundle { sources, warnings, .. }, path) =
                         (bundle, bundle_path(workspace, problem));
                     return Ok(Self {
-                        settings,
+                        settings: settings.clone(),
                         listing,
                         program,
                         sources,
@@ -181,8 +190,20 @@ fn locate(listing: &Listing, line: usize) -> Option<(String, u32)> {
     listing.origin(line).map(|origin| (text::path(Path::new(origin.file)), origin.line))
 }
 
+/// A judge of `program` under `settings`.
+pub fn ready_judge(task: &Task, program: &Path, settings: &Settings) -> Result<Judge> {
+    let (limits, comparison) = (settings.limits.clone(), ready_comparison(task, settings)?);
+    Judge::new(
+        program.into(),
+        limits,
+        comparison,
+        task.arguments.has("--debug"),
+        task.compiler.scratch(),
+    )
+}
+
 /// The problem's comparison, with its checker compiled if that is Rust source.
-pub fn ready_comparison(task: &Task, settings: &Settings) -> Result<Comparison> {
+fn ready_comparison(task: &Task, settings: &Settings) -> Result<Comparison> {
     let Comparison::Checker(path) = &settings.comparison else {
         return Ok(settings.comparison.clone());
     };

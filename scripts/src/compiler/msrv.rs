@@ -15,6 +15,8 @@ const PATIENCE: Duration = Duration::from_millis(1500);
 pub struct NewerItems {
     cache_name: String,
     key: u64,
+    /// From an earlier run on the same source.
+    cached: Option<String>,
     /// Clippy at work, its log, and how long to wait for it.
     running: Option<(Background, PathBuf, Instant)>,
 }
@@ -42,8 +44,9 @@ impl NewerItems {
             command.stdout(Stdio::null()).stderr(File::create(&log).ok()?);
             Some((Background::start(command)?, log, Instant::now() + PATIENCE))
         };
-        let running = compiler.cache.read(&cache_name, key).map_or_else(start, |_| None);
-        Self { cache_name, key, running }
+        let cached = compiler.cache.read(&cache_name, key);
+        let running = if cached.is_some() { None } else { start() };
+        Self { cache_name, key, cached, running }
     }
 
     /// The warnings, each starting with its place in the bundle. None without a working clippy.
@@ -72,12 +75,6 @@ impl NewerItems {
             compiler.cache.write(&self.cache_name, self.key, &findings);
             return findings.lines().map(String::from).collect();
         }
-        compiler
-            .cache
-            .read(&self.cache_name, self.key)
-            .unwrap_or_default()
-            .lines()
-            .map(String::from)
-            .collect()
+        self.cached.unwrap_or_default().lines().map(String::from).collect()
     }
 }

@@ -65,7 +65,6 @@ pub fn fault(outcome: &Outcome, stderr: &str, limits: &Limits) -> Option<(Verdic
     let crashed = stop.is_none() && !status.success() && !matches!(status.code(), Some(0..=255));
     let last_words =
         |words: &str| stderr.lines().rev().take(4).find(|line| crashed && line.contains(words));
-    let is_segfault = crashed && process::describe(status).contains("stack overflow");
 
     Some(if let Some(line) = last_words("has overflowed its stack") {
         let cause = match line.contains("'main'") {
@@ -80,7 +79,7 @@ pub fn fault(outcome: &Outcome, stderr: &str, limits: &Limits) -> Option<(Verdic
             .address_space
             .map(|bytes| format!("; the address space is limited to {}", text::mebibytes(bytes)));
         (Verdict::MemoryLimit, format!("{line}{}", limit.unwrap_or_default()))
-    } else if is_segfault {
+    } else if crashed && process::may_be_stack_overflow(status) {
         (Verdict::RuntimeError, process::describe(status))
     } else if stop == Some(Stop::Output) {
         (

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Context, Error, Result};
 
-pub use platform::{catch_interrupts, describe, release_memory, unenforced};
+pub use platform::{catch_interrupts, describe, may_be_stack_overflow, release_memory, unenforced};
 
 /// Sizes are in bytes.
 #[derive(Clone, Debug)]

@@ -15,6 +15,7 @@ pub const SIGHUP: c_int = 1;
 pub const SIGINT: c_int = 2;
 pub const SIGQUIT: c_int = 3;
 pub const SIGKILL: c_int = 9;
+pub const SIGSEGV: c_int = 11;
 pub const SIGTERM: c_int = 15;
 pub const SIGCHLD: c_int = if IS_LINUX { 17 } else { 20 };
 

@@ -67,13 +67,19 @@ pub fn unenforced(limits: &Limits) -> Vec<String> {
     notes
 }
 
+pub fn may_be_stack_overflow(status: ExitStatus) -> bool {
+    status.signal() == Some(posix::SIGSEGV)
+}
+
 pub fn describe(status: ExitStatus) -> String {
     match status.signal() {
         None => format!("exit code {}", status.code().unwrap_or_default()),
         Some(4) => "illegal instruction (SIGILL)".into(),
         Some(6) => "aborted (SIGABRT)".into(),
         Some(8) => "arithmetic fault (SIGFPE)".into(),
-        Some(11) => "segmentation fault (SIGSEGV), from a stack overflow or a bad pointer".into(),
+        Some(posix::SIGSEGV) => {
+            "segmentation fault (SIGSEGV), from a stack overflow or a bad pointer".into()
+        }
         Some(_) => format!("killed by {status}"),
     }
 }

@@ -57,10 +57,16 @@ pub fn unenforced(limits: &Limits) -> Vec<String> {
     limits.address_space.map(|_| note.into()).into_iter().collect()
 }
 
+const STACK_OVERFLOW: u32 = 0xC000_00FD;
+
+pub fn may_be_stack_overflow(status: ExitStatus) -> bool {
+    status.code() == Some(STACK_OVERFLOW as i32)
+}
+
 pub fn describe(status: ExitStatus) -> String {
     match status.code().unwrap_or_default() as u32 {
         0xC000_0005 => "access violation".into(),
-        0xC000_00FD => "stack overflow".into(),
+        STACK_OVERFLOW => "stack overflow".into(),
         0xC000_0409 => "aborted".into(),
         code => format!("exit code {code}"),
     }

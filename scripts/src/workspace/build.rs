@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::{cargo, cargo_failure, Package};
+use super::{cargo_failure, Package};
 use crate::error::{Error, Result};
 use crate::json::Json;
 use crate::{compiler, process, text};
@@ -46,11 +46,8 @@ impl Package<'_> {
 
     /// A profile of its own leaves the user's builds as they are.
     fn checked_build(self, subcommand: &str, profile: &str, base: &str) -> Command {
-        let mut command = cargo(subcommand);
-        command
-            .args(["--quiet", "--message-format=json", "--profile", profile, "--manifest-path"])
-            .arg(self.manifest());
-        command.args(["--package", &format!("{}@{}", self.name(), self.0["version"].text())]);
+        let mut command = self.cargo(subcommand);
+        command.args(["--quiet", "--message-format=json", "--profile", profile]);
         for setting in
             [&format!("inherits=\"{base}\""), "overflow-checks=true", "debug-assertions=true"]
         {

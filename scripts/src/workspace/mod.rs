@@ -185,6 +185,14 @@ impl<'a> Package<'a> {
         })
     }
 
+    /// A Cargo command on this package alone.
+    fn cargo(self, subcommand: &str) -> Command {
+        let mut command = cargo(subcommand);
+        command.arg("--manifest-path").arg(self.manifest());
+        command.args(["--package", &format!("{}@{}", self.name(), self.0["version"].text())]);
+        command
+    }
+
     fn is_problem(self) -> bool {
         self.0["metadata"]["judge"] != Json::Null
     }

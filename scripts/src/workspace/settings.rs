@@ -25,6 +25,7 @@ pub enum Comparison {
     Checker(PathBuf),
 }
 
+#[derive(Clone)]
 pub struct Settings {
     pub limits: Limits,
     pub source_limit: u64,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use super::{cargo, cargo_failure, edition_of, Package, Workspace};
+use super::{cargo_failure, edition_of, Package, Workspace};
 use crate::error::{Error, Result};
 use crate::json::Json;
 use crate::process;
@@ -100,11 +100,8 @@ impl Workspace {
 
 /// `cargo metadata` merges features across the workspace; `cargo tree` has those of one build.
 fn features_of_build(solution: Package) -> Result<Features> {
-    let mut command = cargo("tree");
-    command
-        .args(["--edges=normal", "--prefix=none", "--format={f}|{p}", "--manifest-path"])
-        .arg(solution.manifest());
-    command.args(["--package", &format!("{}@{}", solution.name(), solution.0["version"].text())]);
+    let mut command = solution.cargo("tree");
+    command.args(["--edges=normal", "--prefix=none", "--format={f}|{p}"]);
     let tree = process::capture(command)?;
     if !tree.succeeded {
         return Err(Error::Setup(cargo_failure(&tree.stderr)));
