@@ -6,7 +6,7 @@ use super::export::unique_name;
 use super::{Macros, Names};
 use crate::bundle::crates::{Crate, SOLUTION};
 use crate::bundle::syntax::item;
-use crate::bundle::syntax::role::{attribute_before, is_macro_call, is_std_macro, Role};
+use crate::bundle::syntax::role::{attribute_before, is_macro_call, is_member, is_std_macro, Role};
 use crate::bundle::syntax::use_tree::{imports_at, Import};
 use crate::bundle::syntax::{code, Edits, Group, Token, Tokens};
 use crate::bundle::{refusal, Unit};
@@ -83,8 +83,9 @@ impl Walk<'_> {
         for index in 0..group.tokens.len() {
             let tokens = &mut group.tokens;
             let name = tokens[index].name();
-            let is_bare =
-                tokens[index].is_name() && !matches!(tokens.behind(index, 1), "::" | "$" | ".");
+            let is_bare = tokens[index].is_name()
+                && !matches!(tokens.behind(index, 1), "::" | "$")
+                && !is_member(tokens, index);
             let is_import = (setting.in_import || tokens.behind(index, 1) == "use")
                 && matches!(tokens.text(index + 1), ";" | "as" | "," | "");
             let path = if !is_bare {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::facts::Fact;
 use crate::bundle::syntax::literal::string_value;
-use crate::bundle::syntax::role::{is_macro_call, is_std_macro, Role};
+use crate::bundle::syntax::role::{is_macro_call, is_member, is_std_macro, Role};
 use crate::bundle::syntax::{keep, Kind, Token, Tokens};
 
 pub struct Mentions {
@@ -56,7 +56,7 @@ impl Mentions {
                     facts.extend([Fact::Name(name), Fact::Member(name), Fact::Macro(name)])
                 }
                 (Kind::Ident, "fn") => {}
-                (Kind::Ident, ".") if tokens.behind(index, 2) != "." => {
+                (Kind::Ident, _) if is_member(tokens, index) => {
                     facts.extend(method_use(name, tokens.get(index + 1)))
                 }
                 (Kind::Ident, "::") => facts.extend([Fact::Name(name), Fact::Member(name)]),

@@ -82,6 +82,11 @@ pub fn is_macro_call(tokens: &[Token], index: usize) -> bool {
         && tokens.get(index + 2).is_some_and(|arguments| arguments.group.is_some())
 }
 
+/// Whether the token at `index` is a field or method after `.`, and not the end of a range.
+pub fn is_member(tokens: &[Token], index: usize) -> bool {
+    tokens.behind(index, 1) == "." && tokens.behind(index, 2) != "."
+}
+
 #[rustfmt::skip]
 pub fn is_std_macro(name: &str) -> bool {
     matches!(name,
