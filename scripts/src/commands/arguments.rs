@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
-use crate::error::{Error, Result};
+use cp_system::error::{Error, Result};
 
 pub struct Flag {
     pub name: &'static str,

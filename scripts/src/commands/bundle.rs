@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::arguments::{Arguments, Flag, Spec, KEEP_UNUSED};
 use super::submission::Submission;
 use super::{console, for_each_problem, Selection, Task, PROBLEM_HELP, SUCCESS};
-use crate::error::{Context, Error, Result};
-use crate::{files, text};
+use cp_system::error::{Context, Error, Result};
+use cp_system::files;
+use cp_system::text;
 
 pub const SPEC: Spec = Spec {
     name: "bundle",

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use crate::text;
+use cp_system::text;
 
 /// By their ANSI codes.
 #[derive(Clone, Copy)]

@@ -8,11 +8,12 @@ use super::console::{self, Progress};
 use super::report::{self, Failure, Tally};
 use super::submission::{self, ready_judge, Submission};
 use super::{for_each_problem, Selection, Task, PROBLEM_HELP};
-use crate::error::{Error, Result};
 use crate::judge::cases::{self, Case};
 use crate::judge::{Judge, Verdict};
+use cp_system::error::{Error, Result};
 
-use crate::{files, text};
+use cp_system::files;
+use cp_system::text;
 
 pub const SPEC: Spec = Spec {
     name: "judge",

@@ -11,11 +11,11 @@ mod submission;
 
 use std::ffi::OsString;
 
-use crate::compiler::Compiler;
-use crate::error::{Error, Result};
-use crate::process;
-use crate::workspace::{Package, Workspace};
 use arguments::{invocation, Arguments, Spec};
+use cp_system::error::{Error, Result};
+use cp_system::process;
+use cp_toolchain::compiler::Compiler;
+use cp_toolchain::workspace::{Package, Workspace};
 
 const SUCCESS: u8 = 0;
 const SOLUTION_FAULT: u8 = 1;

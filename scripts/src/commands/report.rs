@@ -7,8 +7,8 @@ use std::path::Path;
 use super::console::{self, Colour};
 use super::{SETUP_FAULT, SOLUTION_FAULT, SUCCESS};
 use crate::judge::{Judgement, Verdict};
-use crate::process::{self, Limits, Usage};
-use crate::text;
+use cp_system::process::{self, Limits, Usage};
+use cp_system::text;
 
 const WIDTH: usize = 90;
 /// Outputs to show of tests that have no answer.

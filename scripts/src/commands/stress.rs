@@ -12,9 +12,9 @@ use super::judge::rerun_lines;
 use super::report::{self, Failure};
 use super::submission::{ready_judge, Submission};
 use super::{for_each_problem, Selection, Task, SOLUTION_FAULT, SUCCESS};
-use crate::error::{Context, Error, Result};
 use crate::judge::{is_blank, Judge, Judgement, Verdict};
-use crate::text;
+use cp_system::error::{Context, Error, Result};
+use cp_system::text;
 
 pub const SPEC: Spec = Spec {
     name: "stress",

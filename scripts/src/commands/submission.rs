@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Progress};
 use super::Task;
-use crate::bundle::{Bundle, Listing};
-use crate::compiler::{diagnostics, NewerItems};
-use crate::error::{Context, Error, Result};
 use crate::judge::Judge;
-use crate::workspace::{Comparison, Package, Settings, Unit, Workspace};
-use crate::{files, text};
+use cp_bundler::{Bundle, Listing};
+use cp_system::error::{Context, Error, Result};
+use cp_system::files;
+use cp_system::text;
+use cp_toolchain::compiler::{diagnostics, NewerItems};
+use cp_toolchain::workspace::{Comparison, Package, Settings, Unit, Workspace};
 
 pub struct Submission {
     pub settings: Settings,

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Context, Error, Result};
-use crate::{files, text};
+use cp_system::error::{Context, Error, Result};
+use cp_system::files;
+use cp_system::text;
 
 pub struct Case {
     /// The path below the data folder, less a final `.in`, with odd characters escaped.

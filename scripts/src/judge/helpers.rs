@@ -9,9 +9,9 @@ use std::time::Duration;
 use super::test_file::open_text;
 use super::verdict::{self, Tail};
 use super::{Judge, Verdict};
-use crate::error::{Context, Error, Result};
-use crate::process::{self, Limits, Outcome};
-use crate::text;
+use cp_system::error::{Context, Error, Result};
+use cp_system::process::{self, Limits, Outcome};
+use cp_system::text;
 
 impl Judge {
     /// By testlib's convention.
@@ -50,7 +50,7 @@ impl Judge {
     fn without_mark(&self, path: &Path, extension: &str) -> Result<PathBuf> {
         let mut file = open_text(path)?;
         if file.stream_position().context("read", path)? == 0 {
-            return crate::files::resolve(path).context("read", path);
+            return cp_system::files::resolve(path).context("read", path);
         }
         let copy = self.folder.with_extension(extension);
         File::create(&copy)
@@ -72,7 +72,7 @@ impl Judge {
         let mut command = self.command(program, stdin);
         command.args(arguments);
         // Removing is much quicker than truncating, which some file systems follow with a sync.
-        crate::files::remove_if_present(output)?;
+        cp_system::files::remove_if_present(output)?;
         let (_, stderr, fault) =
             self.run_helper(command, &mut File::create(output).context("create", output)?)?;
         fault.map_or(Ok(()), |cause| Err(broken(title, &cause, &stderr)))

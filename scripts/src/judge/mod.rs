@@ -12,10 +12,10 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::error::{Context, Result};
-use crate::process::{self, Limits, Usage};
-use crate::text;
-use crate::workspace::Comparison;
+use cp_system::error::{Context, Result};
+use cp_system::process::{self, Limits, Usage};
+use cp_system::text;
+use cp_toolchain::workspace::Comparison;
 use test_file::open_text;
 use verdict::Tail;
 

@@ -5,8 +5,8 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::scanner::{is_space, Scanner, BYTE_ORDER_MARK};
-use crate::error::{Context, Error, Result};
-use crate::text;
+use cp_system::error::{Context, Error, Result};
+use cp_system::text;
 
 /// Opens a test's file just after its byte order mark, if it has one.
 pub fn open_text(path: &Path) -> Result<File> {

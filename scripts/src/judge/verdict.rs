@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use crate::process::{self, Limits, Outcome, Stop};
-use crate::text;
+use cp_system::process::{self, Limits, Outcome, Stop};
+use cp_system::text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::workspace::Workspace;
+use cp_system::error::{Error, Result};
+use cp_toolchain::workspace::Workspace;
 
 pub fn for_problem(name: &str, root: &str, workspace: &Workspace) -> Result<String> {
     let defaults = [

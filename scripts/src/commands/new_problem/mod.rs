@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{invocation, Arguments, Spec};
 use super::{console, SUCCESS};
-use crate::error::{Context, Error, Result};
-use crate::workspace::Workspace;
-use crate::{files, text};
+use cp_system::error::{Context, Error, Result};
+use cp_system::files;
+use cp_system::text;
+use cp_toolchain::workspace::Workspace;
 
 pub const SPEC: Spec = Spec {
     name: "new-problem",

@@ -1,0 +1,57 @@
+//! Takes out of a library what only its authors need: comments, docs and lint levels.
+
+use super::cfg::attribute_range;
+use crate::syntax::role::Role;
+use crate::syntax::{split_at_commas, Edits, Group, Kind, Token, Tokens};
+
+pub fn comments_and_lints(file: &mut Group) {
+    strip(file, Role::Code);
+}
+
+/// `setting` is the most demanding role among the groups around this one.
+fn strip(group: &mut Group, setting: Role) {
+    // A macro can match on a doc comment in its arguments, as it can on any attribute.
+    let is_argument = matches!(setting, Role::Arguments(_));
+    let mut edits = Edits::default();
+    for index in 0..group.tokens.len() {
+        let role = Role::of(&group.tokens, index);
+        if role == Role::Attribute && !setting.is_macro() && is_advice(group.tokens[index].inner())
+        {
+            edits.remove(attribute_range(&group.tokens, index));
+        }
+        let token = &mut group.tokens[index];
+        token.before = without_comments(token.before);
+        if token.kind == Kind::DocComment && !is_argument {
+            edits.remove(index..index + 1);
+        }
+        if let Some(inner) = &mut token.group {
+            strip(inner, if role.is_macro() && !is_argument { role } else { setting });
+        }
+    }
+    group.close.before = without_comments(group.close.before);
+    edits.apply(group);
+}
+
+/// A plain `allow` stays, since some lints are errors by default.
+fn is_advice(attribute: &[Token]) -> bool {
+    let mut arguments = split_at_commas(attribute.get(1).map_or(&[], Token::inner));
+    match attribute.text(0) {
+        "doc" | "warn" | "deny" | "forbid" | "must_use" | "rustfmt" => true,
+        "allow" => arguments.all(|lint| lint.text(1) == "::"),
+        "cfg_attr" => arguments.skip(1).all(is_advice),
+        _ => false,
+    }
+}
+
+/// Keeps the line break, a blank line and the indentation. That becomes tabs, which saves an
+/// eighth of a library's size and reads the same.
+fn without_comments(gap: &'static str) -> &'static str {
+    const BREAKS_AND_TABS: &str = "\n\n\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t";
+    let Some((_, last_line)) = gap.rsplit_once('\n') else {
+        return if gap.is_empty() { "" } else { " " };
+    };
+    let indentation = last_line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t'));
+    let columns: usize = indentation.map(|byte| if byte == b'\t' { 4 } else { 1 }).sum();
+    let end = (2 + columns.div_ceil(4)).min(BREAKS_AND_TABS.len());
+    &BREAKS_AND_TABS[usize::from(!gap.contains("\n\n"))..end]
+}

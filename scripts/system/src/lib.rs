@@ -1,0 +1,6 @@
+//! Processes and files.
+
+pub mod error;
+pub mod files;
+pub mod process;
+pub mod text;

@@ -1,0 +1,5 @@
+//! What cargo and rustc say and build.
+
+pub mod compiler;
+pub mod json;
+pub mod workspace;
