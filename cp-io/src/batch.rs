@@ -1,105 +1,169 @@
-//! The next few hundred tokens, found in one sweep so that parsing one never waits for another.
+//! The next few hundred tokens. One sweep finds them all, and the first request for a kind of
+//! number converts them all. So words cost no conversion, and alternating types repeat none.
 
 use std::ops::Range;
 
-use super::{kernel, token::*};
+use super::kernel::{self, Values, UNKNOWN, UNKNOWN_NATURAL};
+use super::tokens::{Tokens, MOST_TOKENS};
 
-/// A power of two: `% BLOCK` changes no offset, costs one instruction and spares a bounds check.
-const BLOCK: usize = 4096;
-const STRIDE: usize = 64;
+/// Every number of this many digits fits an `i64`.
+const SIGNED_DIGITS: u16 = 18;
 
-/// For each mask of eight bits: where its ones are, and how many.
-static ONES: [([u16; 8], usize); 256] = {
-    let (mut ones, mut step) = ([([0; 8], 0); 256], 0);
-    while step < 256 * 8 {
-        let (mask, bit) = (step / 8, step % 8);
-        ones[mask].0[ones[mask].1] = bit as u16;
-        ones[mask].1 += mask >> bit & 1;
-        step += 1;
-    }
-    ones
-};
-
-pub struct Batch {
-    /// A copy of the input, after enough padding for the first token's window.
-    text: [u8; WINDOW + BLOCK],
-    /// The start and the end of each whole token, in turn; `edges[next..count]` are unread.
-    edges: [u16; BLOCK + 8],
-    pub next: usize,
+/// Each token as one kind of number.
+struct Table<T> {
+    values: Box<Values<T>>,
+    /// Zero until the batch is converted.
     count: usize,
-    /// How far into the copy the buffer's own cursor is.
-    pub settled: usize,
+}
+
+impl<T: Copy + Default> Table<T> {
+    fn new() -> Self {
+        Self { values: Box::new([T::default(); MOST_TOKENS]), count: 0 }
+    }
+
+    #[inline(always)]
+    fn get(&self, token: usize) -> Option<T> {
+        if token < self.count {
+            Some(self.values[token % MOST_TOKENS])
+        } else {
+            None
+        }
+    }
+
+    fn fill(&mut self, tokens: &Tokens, convert: fn(&Tokens, &mut Values<T>)) {
+        if self.count < tokens.count {
+            convert(tokens, &mut self.values);
+            self.count = tokens.count;
+        }
+    }
+}
+
+/// Where a method gives `None`, that means "convert, or ask `str::parse`", never "bad input".
+pub struct Batch {
+    tokens: Tokens,
+    /// Where in the stream the text starts.
+    origin: u64,
+    /// The first unread token.
+    pub next: usize,
+    integers: Table<i64>,
+    /// Stands in for `integers` where a `u64` may be too large for them.
+    naturals: Table<u64>,
+    decimals: Table<f64>,
 }
 
 impl Batch {
-    pub fn new() -> Self {
-        Self { text: [0; WINDOW + BLOCK], edges: [0; BLOCK + 8], next: 0, count: 0, settled: 0 }
-    }
-
-    #[inline]
-    pub fn is_spent(&self) -> bool {
-        self.next >= self.count
+    pub(super) fn new() -> Self {
+        Self {
+            tokens: Tokens::new(),
+            origin: 0,
+            next: 0,
+            integers: Table::new(),
+            naturals: Table::new(),
+            decimals: Table::new(),
+        }
     }
 
     /// Starts over with the tokens at the head of `input` that have whitespace after them.
-    pub fn load(&mut self, input: &[u8]) {
-        let length = input.len().min(BLOCK);
-        let text = &mut self.text[WINDOW..][..length.next_multiple_of(STRIDE)];
-        text[..length].copy_from_slice(&input[..length]);
-        // Any non-space will do: a token that runs into it gets no end, and is left out.
-        text[length..].fill(b'x');
+    pub fn load(&mut self, origin: u64, input: &[u8]) {
+        self.tokens.set_text(input);
+        kernel::index(&mut self.tokens);
+        self.origin = origin;
+        self.next = 0;
+        self.integers.count = 0;
+        self.naturals.count = 0;
+        self.decimals.count = 0;
+    }
 
-        // If the compiler sees that the offsets are equal, it rebuilds their vector at every step.
-        let (mut count, mut follows_space, mut offsets) = (0, 1, std::hint::black_box([0; 8]));
-        for stride in text.chunks_exact(STRIDE) {
-            let mut spaces = 0;
-            for start in [0, 16, 32, 48] {
-                spaces |= u64::from(kernel::whitespace(lane(stride, start))) << start;
-            }
-            let changes = spaces ^ (spaces << 1 | follows_space);
-            follows_space = spaces >> 63;
-            // Writing all eight places needs no branch; the next step overwrites the spare ones.
-            for mask in changes.to_le_bytes() {
-                let (places, found) = &ONES[usize::from(mask)];
-                let edges: [u16; 8] = std::array::from_fn(|one| places[one] + offsets[one]);
-                self.edges[count % BLOCK..][..8].copy_from_slice(&edges);
-                count += found;
-                offsets = offsets.map(|offset| offset + 8);
-            }
+    #[inline(always)]
+    pub fn is_spent(&self) -> bool {
+        self.next >= self.tokens.count
+    }
+
+    #[inline(always)]
+    pub fn token(&self, token: usize) -> Option<&[u8]> {
+        if token < self.tokens.count {
+            Some(self.tokens.get(token))
+        } else {
+            None
         }
-        (self.next, self.count, self.settled) = (0, count - count % 2, 0);
     }
 
+    /// Where in the stream a token is.
+    pub fn span(&self, token: usize) -> Option<Range<u64>> {
+        let length = self.token(token)?.len();
+        let start = self.origin + u64::from(self.tokens.starts[token]);
+        Some(start..start + length as u64)
+    }
+
+    pub fn convert_integers(&mut self) {
+        self.integers.fill(&self.tokens, kernel::integers);
+    }
+
+    #[inline(always)]
+    pub fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
+        narrow(self.integers.get(self.next)?)
+    }
+
+    /// The converted integers from `token` on, for [`narrow`].
     #[inline]
-    fn span(&self, edge: usize) -> Range<usize> {
-        self.edges[edge % BLOCK].into()..self.edges[edge % BLOCK + 1].into()
+    pub fn integers_from(&self, token: usize) -> &[i64] {
+        self.integers.values.get(token..self.integers.count).unwrap_or_default()
     }
 
-    #[inline]
-    pub fn peek(&self) -> Option<Token<'_>> {
-        let Range { start, end } = (!self.is_spent()).then(|| self.span(self.next))?;
-        let window = self.text[end % BLOCK..][..WINDOW].try_into().unwrap();
-        Some(Token { window, first: self.text[WINDOW + start % BLOCK], length: end - start })
-    }
-
-    /// Consumes the next token, which must exist.
-    #[inline]
-    pub fn take(&mut self) -> &[u8] {
-        self.next += 2;
-        &self.text[WINDOW..][self.span(self.next - 2)]
-    }
-
-    /// The last token taken, counted from the buffer's cursor, unless the cursor has passed it.
-    pub fn unsettled(&self) -> Option<Range<usize>> {
-        let Range { start, end } = self.span(self.next.checked_sub(2)?);
-        Some(start.checked_sub(self.settled)?..end - self.settled)
-    }
-
-    /// Notes that the buffer's cursor moved on by `length`, and drops the tokens that it passed.
-    pub fn skip(&mut self, length: usize) {
-        self.settled += length;
-        while !self.is_spent() && self.span(self.next).start < self.settled {
-            self.next += 2;
+    pub fn convert_naturals(&mut self) {
+        if self.tokens.longest > SIGNED_DIGITS {
+            self.naturals.fill(&self.tokens, kernel::naturals);
+        } else {
+            self.convert_integers();
         }
+    }
+
+    #[inline(always)]
+    pub fn natural(&self) -> Option<u64> {
+        match self.naturals.get(self.next) {
+            None => self.integer(),
+            Some(UNKNOWN_NATURAL) => None,
+            known => known,
+        }
+    }
+
+    pub fn convert_decimals(&mut self) {
+        self.decimals.fill(&self.tokens, kernel::decimals);
+    }
+
+    #[inline(always)]
+    pub fn double(&self) -> Option<f64> {
+        match self.decimals.get(self.next) {
+            Some(value) if !value.is_nan() => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Rounding to `f64` and then to `f32` gives what rounding once gives, unless the first lands
+    /// halfway between two `f32`s, as 16777217 does.
+    #[inline(always)]
+    pub fn single(&self) -> Option<f32> {
+        const STEP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS);
+        match self.double() {
+            Some(value) if value.to_bits() % STEP != STEP / 2 => Some(value as f32),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn ascii(&self) -> Option<char> {
+        match self.token(self.next)? {
+            &[byte] if byte.is_ascii() => Some(byte.into()),
+            _ => None,
+        }
+    }
+}
+
+/// A converted integer as a `T`, if it is known and fits.
+#[inline(always)]
+pub fn narrow<T: TryFrom<i64>>(value: i64) -> Option<T> {
+    match T::try_from(value) {
+        Ok(narrowed) if value != UNKNOWN => Some(narrowed),
+        _ => None,
     }
 }

@@ -1,26 +1,27 @@
-//! The bytes of the stream that are not yet consumed, less the marks that Windows adds to a file.
+//! A window on the stream, less the marks that Windows adds to a file. Offsets count from the
+//! start of the stream, so they outlast a refill.
 
 use std::io::{ErrorKind, Read};
+use std::ops::Range;
 
 use super::{error::error, position::Position, Error, Result};
 
 /// How much one read asks for: what a pipe holds on Linux.
 const READ_BYTES: usize = 1 << 16;
+const CACHE_LINE: usize = 64;
 /// The longest token or line.
-const LIMIT_MIB: usize = 256;
+const LIMIT_MIB: u64 = 256;
 const CTRL_Z: u8 = 0x1A;
 
 pub struct Buffer<'a> {
     stream: Box<dyn Read + 'a>,
     bytes: Vec<u8>,
-    /// `bytes[mark..cursor]` is the last token or line, which errors point at, and
-    /// `bytes[cursor..visible]` is unread. A Ctrl-Z in `bytes[visible..filled]` is held back until
-    /// it turns out not to be the last thing in the stream.
-    pub mark: usize,
-    pub cursor: usize,
+    /// A Ctrl-Z in `bytes[visible..filled]` is held back until it turns out not to be the last
+    /// thing in the stream.
     visible: usize,
     filled: usize,
-    /// The position of `bytes[0]`.
+    /// The offset and the position of `bytes[0]`.
+    start: u64,
     origin: Position,
     /// Set once the first bytes have ruled out UTF-16.
     is_utf8: bool,
@@ -33,10 +34,9 @@ impl<'a> Buffer<'a> {
         Self {
             stream,
             bytes: vec![0; READ_BYTES],
-            mark: 0,
-            cursor: 0,
             visible: 0,
             filled: 0,
+            start: 0,
             origin: Position { line: 1, column: 1 },
             is_utf8: false,
             ended: false,
@@ -44,69 +44,46 @@ impl<'a> Buffer<'a> {
         }
     }
 
-    pub fn unread(&self) -> &[u8] {
-        &self.bytes[self.cursor..self.visible]
+    /// The end of what has arrived.
+    pub fn end(&self) -> u64 {
+        self.start + self.visible as u64
     }
 
-    /// Consumes a token or line that lies so far ahead.
-    pub fn take(&mut self, start: usize, end: usize) {
-        self.mark = self.cursor + start;
-        self.cursor += end;
+    pub fn has_ended(&self) -> bool {
+        self.ended
     }
 
-    pub fn taken(&self) -> &[u8] {
-        &self.bytes[self.mark..self.cursor]
+    pub fn get(&self, span: Range<u64>) -> &[u8] {
+        &self.bytes[(span.start - self.start) as usize..(span.end - self.start) as usize]
     }
 
-    pub fn error_at(&self, offset: usize, message: &str) -> Error {
-        let Position { line, column } = self.origin.after(&self.bytes[..offset]);
+    pub fn error_at(&self, offset: u64, message: &str) -> Error {
+        let Position { line, column } = self.origin.after(self.get(self.start..offset));
         error(format!("input line {line}, column {column}: {message}"))
     }
 
-    /// Consumes the next token, which is empty at the end of the stream.
-    pub fn take_token(&mut self) -> Result {
+    /// The first `wanted` byte after `kept`, or the end of the stream.
+    pub fn find(&mut self, kept: Range<u64>, wanted: impl Fn(u8) -> bool + Copy) -> Result<u64> {
+        let mut offset = kept.end;
         loop {
-            let blank = run_length(self.unread(), |byte| !byte.is_ascii_whitespace());
-            self.take(blank, blank);
-            if self.cursor < self.visible || self.ended {
-                let length = self.measure(|byte| byte.is_ascii_whitespace())?;
-                self.take(0, length);
-                return Ok(());
-            }
-            self.refill()?;
-        }
-    }
-
-    /// The number of unread bytes before the first that `ends` accepts, or before the stream's end.
-    pub fn measure(&mut self, ends: impl Fn(u8) -> bool + Copy) -> Result<usize> {
-        let mut length = 0;
-        loop {
-            length += run_length(&self.unread()[length..], ends);
-            if length > LIMIT_MIB << 20 {
+            offset += run_length(self.get(offset..self.end()), wanted) as u64;
+            if offset - kept.end > LIMIT_MIB << 20 {
                 self.failure = Some(format!("a token or line is over {LIMIT_MIB} MiB"));
-            } else if length < self.unread().len() || self.ended {
-                return Ok(length);
+            } else if offset < self.end() || self.ended {
+                return Ok(offset);
             }
-            self.refill()?;
+            self.refill(kept.clone())?;
         }
     }
 
-    /// Reads once, so as not to wait for bytes that an interactive judge has yet to send.
-    fn refill(&mut self) -> Result {
+    /// Reads once, so as not to wait for bytes that an interactive judge has yet to send. What
+    /// lies before `kept` may be dropped, and an error is placed at its end.
+    pub fn refill(&mut self, kept: Range<u64>) -> Result {
         if let Some(failure) = &self.failure {
-            return Err(self.error_at(self.cursor, failure));
+            return Err(self.error_at(kept.end, failure));
         }
-        // A few more bytes stay so that the next read lands on a cache line. Off one, the kernel's
-        // copy can take seven times as long on AMD processors.
-        let spare = self.bytes[self.filled - self.mark..].as_ptr().align_offset(64);
-        if self.is_utf8 && self.mark > spare {
-            let dropped = self.mark - spare;
-            self.mark = spare;
-            self.origin = self.origin.after(&self.bytes[..dropped]);
-            self.bytes.copy_within(dropped..self.filled, 0);
-            self.cursor -= dropped;
-            self.visible -= dropped;
-            self.filled -= dropped;
+        if self.is_utf8 {
+            self.drop_up_to((kept.start - self.start) as usize);
         }
         self.bytes.resize(self.bytes.len().max(self.filled + READ_BYTES), 0);
         match self.stream.read(&mut self.bytes[self.filled..][..READ_BYTES]) {
@@ -115,6 +92,20 @@ impl<'a> Buffer<'a> {
             Err(error) => self.failure = Some(format!("cannot read: {error}")),
         }
         Ok(())
+    }
+
+    /// A few of the bytes stay, so that the next read lands on a cache line. Off one, the system's
+    /// copy can take seven times as long on AMD processors.
+    fn drop_up_to(&mut self, length: usize) {
+        let spare = self.bytes[self.filled - length..].as_ptr().align_offset(CACHE_LINE);
+        if length > spare {
+            let dropped = length - spare;
+            self.origin = self.origin.after(&self.bytes[..dropped]);
+            self.bytes.copy_within(dropped..self.filled, 0);
+            self.start += dropped as u64;
+            self.visible -= dropped;
+            self.filled -= dropped;
+        }
     }
 
     fn accept(&mut self, length: usize) {
@@ -146,9 +137,9 @@ impl<'a> Buffer<'a> {
 }
 
 /// Like `position`, but tests whole chunks first, which the compiler turns into vector code.
-fn run_length(text: &[u8], ends: impl Fn(u8) -> bool) -> usize {
+pub fn run_length<T: Copy>(items: &[T], ends: impl Fn(T) -> bool) -> usize {
     const CHUNK: usize = 32;
-    let is_clear = |chunk: &&[u8]| !chunk.iter().fold(false, |found, &byte| found | ends(byte));
-    let clear = CHUNK * text.chunks_exact(CHUNK).take_while(is_clear).count();
-    clear + text[clear..].iter().take_while(|&&byte| !ends(byte)).count()
+    let is_clear = |chunk: &&[T]| !chunk.iter().fold(false, |found, &item| found | ends(item));
+    let clear = CHUNK * items.chunks_exact(CHUNK).take_while(is_clear).count();
+    clear + items[clear..].iter().take_while(|&&item| !ends(item)).count()
 }

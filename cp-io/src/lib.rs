@@ -23,22 +23,20 @@
 
 mod batch;
 mod buffer;
+mod cursor;
+mod digits;
 mod error;
-// Two kernels offer the same three operations on a lane of 16 bytes; `sse2.rs` describes them.
-#[cfg(all(target_arch = "x86_64", not(test)))]
-#[path = "kernel/sse2.rs"]
-mod kernel;
-#[cfg(any(not(target_arch = "x86_64"), test))]
-#[path = "kernel/portable.rs"]
+mod fixed;
 mod kernel;
 mod position;
 mod print;
 mod reader;
 mod scan;
-mod token;
+mod tokens;
 mod writer;
 
-pub use {error::Error, error::Result, print::Print, reader::Reader, scan::Scan, writer::Writer};
+pub use error::{Error, Result};
+pub use {fixed::Fixed, print::Print, reader::Reader, scan::Scan, writer::Writer};
 
 /// Calls `solve` with standard input and output, and flushes, also after an error or a panic.
 ///
@@ -56,8 +54,7 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
     let mut output = Writer::new(std::io::stdout());
     let solved = solve(&mut input, &mut output);
     if let Err(error) = solved.and(output.finish()) {
-        eprintln!("{error}");
-        std::process::exit(1);
+        error::fail(error);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The types that can be printed.
 
-use super::{token::EIGHT_DIGITS, Writer};
+use super::{digits::put_number, Writer};
 
 /// A type that [`Writer::print`] can print.
 ///
@@ -27,77 +27,100 @@ pub trait Print {
     fn print(&self, output: &mut Writer);
 }
 
-// Each type follows its impl's generic parameters, in brackets.
-// `$print` is no `expr`, since edition 2024 reads those differently and a bundle may be either.
-macro_rules! print_as {
-    ($([$($generics:tt)*] $type:ty),+ => $print:tt) => {$(
-        impl<$($generics)*> Print for $type {
+macro_rules! print_unsigned {
+    ($($type:ty),+) => {$(
+        impl Print for $type {
             #[inline]
             fn print(&self, output: &mut Writer) {
-                ($print as fn(&Self, &mut Writer))(self, output);
+                output.fill(|room| put_number(room, 0, *self as u64));
             }
         }
     )+};
 }
 
-print_as!([] u8, [] u16, [] u32, [] u64, [] usize => (|&value, output| {
-    digits(output.room(), value as _)
-}));
-print_as!([] i8, [] i16, [] i32, [] i64, [] isize => (|&value, output| {
-    let room = output.room();
-    put(room, b'-'.into(), usize::from(value < 0));
-    digits(room, value.unsigned_abs() as _);
-}));
-print_as!([] u128, [] i128, [] f32, [] f64 => (|value, output| write!(output, "{value}")));
-print_as!([] char => (|value, output| output.bytes(value.encode_utf8(&mut [0; 4]))));
-print_as!([] str, [] String => (|text, output| output.bytes(text)));
-print_as!([T: Print + ?Sized] &T, [T: Print + ?Sized] &mut T => (|value, output| {
-    T::print(value, output)
-}));
-print_as!([T: Print] [T], [T: Print] Vec<T>, [T: Print, const N: usize] [T; N] => (|items, output| {
-    output.join(items, " ")
-}));
-
-/// A value's first group of digits, and then the full groups of eight that follow it.
-fn digits(room: &mut Vec<u8>, value: u64) {
-    let upper = value / EIGHT_DIGITS;
-    if upper == 0 {
-        return head(room, value);
-    } else if upper < EIGHT_DIGITS {
-        head(room, upper);
-    } else {
-        head(room, upper / EIGHT_DIGITS);
-        put(room, eight(upper % EIGHT_DIGITS), 8);
-    }
-    put(room, eight(value % EIGHT_DIGITS), 8);
-}
-
-fn head(room: &mut Vec<u8>, value: u64) {
-    let digits = eight(value);
-    // The added bit keeps the last digit, so that zero is printed.
-    let zeros = (digits & 0x0F0F_0F0F_0F0F_0F0F | 1 << 56).trailing_zeros() as usize / 8;
-    put(room, digits >> (8 * zeros), 8 - zeros);
-}
-
-/// Appends all eight bytes and keeps `length` of them, which is quicker than a copy of any length.
-fn put(room: &mut Vec<u8>, bytes: u64, length: usize) {
-    let end = room.len() + length;
-    room.extend(bytes.to_le_bytes());
-    room.truncate(end);
-}
-
-/// The eight ASCII digits of a value below 10^8, one a byte, the first in the lowest.
-fn eight(value: u64) -> u64 {
-    static FOURS: [u32; 10_000] = {
-        let (mut fours, mut value) = ([0x3030_3030; 10_000], 1);
-        while value < 10_000 {
-            fours[value] = fours[value / 10] >> 8 | (48 + value as u32 % 10) << 24;
-            value += 1;
+macro_rules! print_signed {
+    ($($type:ty),+) => {$(
+        impl Print for $type {
+            #[inline]
+            fn print(&self, output: &mut Writer) {
+                output.fill(|room| {
+                    // With no sign the digits overwrite it, so there is no branch to mispredict.
+                    room[0] = b'-';
+                    put_number(room, usize::from(*self < 0), self.unsigned_abs() as u64)
+                });
+            }
         }
-        fours
-    };
-    let value = value as usize;
-    u64::from(FOURS[value / 10_000]) | u64::from(FOURS[value % 10_000]) << 32
+    )+};
+}
+
+macro_rules! print_by_display {
+    ($($type:ty),+) => {$(
+        impl Print for $type {
+            fn print(&self, output: &mut Writer) {
+                write!(output, "{self}");
+            }
+        }
+    )+};
+}
+
+print_unsigned!(u8, u16, u32, u64, usize);
+print_signed!(i8, i16, i32, i64, isize);
+print_by_display!(u128, i128, f32, f64);
+
+impl Print for char {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        output.bytes(self.encode_utf8(&mut [0; 4]));
+    }
+}
+
+impl Print for str {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        output.bytes(self);
+    }
+}
+
+impl Print for String {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        output.bytes(self);
+    }
+}
+
+impl<T: Print + ?Sized> Print for &T {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        T::print(self, output);
+    }
+}
+
+impl<T: Print + ?Sized> Print for &mut T {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        T::print(self, output);
+    }
+}
+
+impl<T: Print> Print for [T] {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        output.join(self, ' ');
+    }
+}
+
+impl<T: Print> Print for Vec<T> {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        output.join(self, ' ');
+    }
+}
+
+impl<T: Print, const N: usize> Print for [T; N] {
+    #[inline]
+    fn print(&self, output: &mut Writer) {
+        output.join(self, ' ');
+    }
 }
 
 macro_rules! print_tuples {

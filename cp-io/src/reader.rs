@@ -1,8 +1,9 @@
-//! Tokens and lines. Most tokens come from the batch; the rest come straight from the buffer.
+//! The calls that read.
 
-use std::{fmt::Display, io::Read, str::FromStr};
+use std::{fmt::Display, io::Read, num::NonZeroUsize, str::FromStr};
 
-use super::{batch::Batch, buffer::Buffer, error::quote, token::Token, Error, Result, Scan};
+use super::cursor::{parse, Cursor};
+use super::{batch::Batch, error::quote, Error, Result, Scan};
 
 /// Reads whitespace-separated tokens, or lines, from a stream.
 ///
@@ -10,9 +11,7 @@ use super::{batch::Batch, buffer::Buffer, error::quote, token::Token, Error, Res
 /// byte order mark and a final Ctrl-Z are dropped. UTF-16 is an error, and so is a token or line
 /// over 256 MiB.
 pub struct Reader<'a> {
-    buffer: Buffer<'a>,
-    batch: Batch,
-    line_has_token: bool,
+    pub(super) cursor: Cursor<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -24,7 +23,7 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn new(stream: impl Read + 'a) -> Self {
-        Self { buffer: Buffer::new(Box::new(stream)), batch: Batch::new(), line_has_token: false }
+        Self { cursor: Cursor::new(Box::new(stream)) }
     }
 
     /// The next value. [`Scan`] lists the types.
@@ -53,12 +52,67 @@ impl<'a> Reader<'a> {
         let mut values = Vec::new();
         while values.len() < count {
             let step = (count - values.len()).min(values.len().max(first_step));
+            let goal = values.len() + step;
             values.reserve_exact(step);
-            for _ in 0..step {
+            while values.len() < goal {
                 values.push(self.read()?);
+                T::scan_ready(&mut self.cursor.batch, &mut values, goal);
             }
         }
         Ok(values)
+    }
+
+    /// The results of `count` calls of `read`, up to its first error. The count reserves no memory.
+    ///
+    /// ```
+    /// let mut input = cp_io::Reader::new("1 2\n2 3\n\n5 6 7\n8 9 0".as_bytes());
+    /// let edges = input.read_with(2, |input| Ok((input.index()?, input.index()?)))?;
+    /// let matrix = input.read_with(2, |input| input.read_vec::<u8>(3))?;
+    /// assert_eq!(edges, [(0, 1), (1, 2)]);
+    /// assert_eq!(matrix, [[5, 6, 7], [8, 9, 0]]);
+    /// # Ok::<(), cp_io::Error>(())
+    /// ```
+    #[inline]
+    pub fn read_with<T>(
+        &mut self,
+        count: usize,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        for _ in 0..count {
+            values.push(read(self)?);
+        }
+        Ok(values)
+    }
+
+    /// A number that counts from 1, as an index that counts from 0. Zero is an error.
+    ///
+    /// ```
+    /// let mut input = cp_io::Reader::new("3 0".as_bytes());
+    /// assert_eq!(input.index()?, 2);
+    /// assert!(input.index().is_err());
+    /// # Ok::<(), cp_io::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn index(&mut self) -> Result<usize> {
+        let quick = |batch: &Batch| NonZeroUsize::new(batch.integer()?);
+        let number = self.cursor.value("an index from 1", Batch::convert_integers, quick)?;
+        Ok(number.get() - 1)
+    }
+
+    /// The next token as any type that [`str::parse`] can make. For numbers, `read` is faster.
+    ///
+    /// ```
+    /// let mut input = cp_io::Reader::new("true".as_bytes());
+    /// assert!(input.parse::<bool>()?);
+    /// # Ok::<(), cp_io::Error>(())
+    /// ```
+    pub fn parse<T: FromStr>(&mut self) -> Result<T> {
+        self.parse_as(std::any::type_name::<T>())
+    }
+
+    pub(super) fn parse_as<T: FromStr>(&mut self, name: &str) -> Result<T> {
+        parse(self.cursor.token(name)?).ok_or_else(|| self.cursor.mismatch(name))
     }
 
     /// The next token, borrowed and not checked for UTF-8.
@@ -70,7 +124,7 @@ impl<'a> Reader<'a> {
     /// ```
     #[inline]
     pub fn word(&mut self) -> Result<&[u8]> {
-        self.token("a word")
+        self.cursor.token("a word")
     }
 
     /// The rest of the line, without its ending.
@@ -86,22 +140,19 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn line(&mut self) -> Result<String> {
-        self.settle();
-        loop {
-            let length = self.buffer.measure(|byte| byte == b'\n')?;
-            let with_ending = self.buffer.unread().len().min(length + 1);
-            self.buffer.take(0, with_ending);
-            self.batch.skip(with_ending);
-            let line = &self.buffer.taken()[..length];
-            let line = line.strip_suffix(b"\r").unwrap_or(line);
-            if std::mem::take(&mut self.line_has_token) && line.iter().all(u8::is_ascii_whitespace)
-            {
-                continue;
+        let follows_token = self.cursor.is_inside_line();
+        let mut whole = self.cursor.line()?;
+        if follows_token && whole.iter().all(u8::is_ascii_whitespace) {
+            whole = self.cursor.line()?;
+        }
+        let line = whole.strip_suffix(b"\n").unwrap_or(whole);
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        match std::str::from_utf8(line) {
+            Ok(text) if !whole.is_empty() => Ok(text.into()),
+            _ => {
+                let message = format!("expected a line of UTF-8, found {}", quote(line));
+                Err(self.cursor.error(&message))
             }
-            return match std::str::from_utf8(line) {
-                Ok(text) if with_ending > 0 => Ok(text.into()),
-                _ => Err(self.error(format!("expected a line of UTF-8, found {}", quote(line)))),
-            };
         }
     }
 
@@ -119,11 +170,7 @@ impl<'a> Reader<'a> {
     /// ```
     #[inline]
     pub fn at_end(&mut self) -> bool {
-        self.batch.is_spent() && {
-            self.settle();
-            let blank = self.buffer.measure(|byte| !byte.is_ascii_whitespace());
-            blank.is_ok_and(|length| length == self.buffer.unread().len())
-        }
+        self.cursor.at_end()
     }
 
     /// The solution's own error, placed at the last token or line that was read.
@@ -136,65 +183,6 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn error(&self, message: impl Display) -> Error {
-        let pending = self.batch.unsettled().map(|token| self.buffer.cursor + token.start);
-        self.buffer.error_at(pending.unwrap_or(self.buffer.mark), &message.to_string())
-    }
-
-    /// The next token, if it is in the batch and `quick` accepts it; else through `str::parse`.
-    #[inline(always)]
-    pub(super) fn parse<T: FromStr>(
-        &mut self,
-        name: &str,
-        quick: fn(Token) -> Option<T>,
-    ) -> Result<T> {
-        if let Some(token) = self.batch.peek() {
-            if let Some(value) = quick(token) {
-                self.batch.next += 2;
-                return Ok(value);
-            }
-        }
-        self.parse_slowly(name)
-    }
-
-    #[cold]
-    fn parse_slowly<T: FromStr>(&mut self, name: &str) -> Result<T> {
-        let text = std::str::from_utf8(self.token(name)?).ok();
-        text.and_then(|text| text.parse().ok()).ok_or_else(|| self.mismatch(name))
-    }
-
-    #[inline]
-    fn token(&mut self, name: &str) -> Result<&[u8]> {
-        if self.batch.is_spent() && !self.next_batch() {
-            // The token is longer than a batch, or the buffer ends before it does.
-            self.buffer.take_token()?;
-            self.line_has_token = true;
-            if self.buffer.taken().is_empty() {
-                return Err(self.mismatch(name));
-            }
-            return Ok(self.buffer.taken());
-        }
-        Ok(self.batch.take())
-    }
-
-    #[cold]
-    fn next_batch(&mut self) -> bool {
-        self.settle();
-        self.batch.load(self.buffer.unread());
-        !self.batch.is_spent()
-    }
-
-    /// Moves the buffer's cursor past the tokens that the batch has handed out.
-    fn settle(&mut self) {
-        if let Some(token) = self.batch.unsettled() {
-            self.buffer.take(token.start, token.end);
-            self.batch.settled += token.end;
-            self.line_has_token = true;
-        }
-    }
-
-    #[cold]
-    fn mismatch(&mut self, name: &str) -> Error {
-        self.settle();
-        self.error(format!("expected {name}, found {}", quote(self.buffer.taken())))
+        self.cursor.error(&message.to_string())
     }
 }

@@ -1,6 +1,7 @@
 //! The types that can be read.
 
-use super::{token::*, Reader, Result};
+use super::batch::{narrow, Batch};
+use super::{buffer::run_length, Reader, Result};
 
 /// A type that [`Reader::read`] can read.
 ///
@@ -25,44 +26,70 @@ use super::{token::*, Reader, Result};
 pub trait Scan: Sized {
     /// Reads one value.
     fn scan(input: &mut Reader) -> Result<Self>;
+
+    /// Lets `read_vec` take values that are already converted, until it has `goal` of them. No
+    /// other crate can name `Batch`, so none can call or replace this.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn scan_ready(_batch: &mut Batch, _values: &mut Vec<Self>, _goal: usize) {}
 }
 
-macro_rules! scan_token {
-    ($($type:ty),+ => $quick:ident) => {$(
+macro_rules! scan_integers {
+    ($($type:ty),+ => $convert:ident, $quick:ident) => {$(
         impl Scan for $type {
             #[inline(always)]
             fn scan(input: &mut Reader) -> Result<Self> {
-                input.parse(stringify!($type), $quick)
+                input.cursor.value(stringify!($type), Batch::$convert, Batch::$quick)
+            }
+
+            #[inline]
+            fn scan_ready(batch: &mut Batch, values: &mut Vec<Self>, goal: usize) {
+                let run = take_run::<Self>(batch, goal - values.len());
+                values.extend(run.iter().map(|&value| value as Self));
             }
         }
     )+};
 }
 
-scan_token!(u8, u16, u32, u64, u128, usize => unsigned);
-scan_token!(i8, i16, i32, i64, i128, isize => signed);
-scan_token!(f64 => decimal);
-scan_token!(f32, String => never);
-scan_token!(char => ascii);
+scan_integers!(u8, u16, u32, u128, usize => convert_integers, integer);
+scan_integers!(i8, i16, i32, i64, i128, isize => convert_integers, integer);
+scan_integers!(u64 => convert_naturals, natural);
 
-fn never<T>(_: Token) -> Option<T> {
-    None
-}
-
+/// Takes up to `most` converted integers, as far as they fit a `T`.
 #[inline]
-fn ascii(token: Token) -> Option<char> {
-    (token.length == 1 && token.first < 128).then_some(token.first.into())
+fn take_run<T: TryFrom<i64>>(batch: &mut Batch, most: usize) -> &[i64] {
+    let first = batch.next;
+    let ready = batch.integers_from(first);
+    let length = run_length(&ready[..ready.len().min(most)], |value| narrow::<T>(value).is_none());
+    batch.next += length;
+    &batch.integers_from(first)[..length]
 }
 
-#[inline(always)]
-fn unsigned<T: TryFrom<u64>>(token: Token) -> Option<T> {
-    token.number(std::mem::size_of::<T>() > 4)?.try_into().ok()
+impl Scan for f64 {
+    #[inline(always)]
+    fn scan(input: &mut Reader) -> Result<Self> {
+        input.cursor.value("f64", Batch::convert_decimals, Batch::double)
+    }
 }
 
-#[inline(always)]
-fn signed<T: TryFrom<i64>>(mut token: Token) -> Option<T> {
-    let negative = token.strip_minus()?;
-    let value = i64::try_from(token.number(std::mem::size_of::<T>() > 4)?).ok()?;
-    T::try_from(if negative { -value } else { value }).ok()
+impl Scan for f32 {
+    #[inline(always)]
+    fn scan(input: &mut Reader) -> Result<Self> {
+        input.cursor.value("f32", Batch::convert_decimals, Batch::single)
+    }
+}
+
+impl Scan for char {
+    #[inline(always)]
+    fn scan(input: &mut Reader) -> Result<Self> {
+        input.cursor.value("char", |_| {}, Batch::ascii)
+    }
+}
+
+impl Scan for String {
+    fn scan(input: &mut Reader) -> Result<Self> {
+        input.parse_as("String")
+    }
 }
 
 impl Scan for Vec<u8> {

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{error::error, Print, Result};
+use super::error::{error, fail};
+use super::{digits::ROOM, Print, Result};
 
 const CAPACITY: usize = 1 << 16;
 
@@ -12,7 +13,9 @@ const CAPACITY: usize = 1 << 16;
 /// [`finish`](Self::finish) reports it. Dropping a writer flushes it.
 pub struct Writer<'a> {
     stream: Box<dyn Write + 'a>,
-    pending: Vec<u8>,
+    /// `pending[..length]` is not yet sent.
+    pending: Box<[u8; CAPACITY + ROOM]>,
+    length: usize,
     failure: Option<io::Error>,
 }
 
@@ -32,10 +35,12 @@ impl<'a> Writer<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn new(stream: impl Write + 'a) -> Self {
-        Self { stream: Box::new(stream), pending: Vec::new(), failure: None }
+        let pending = vec![0; CAPACITY + ROOM].try_into().unwrap();
+        Self { stream: Box::new(stream), pending, length: 0, failure: None }
     }
 
     /// Prints `value`. [`Print`] lists the types.
+    #[inline]
     pub fn print(&mut self, value: impl Print) {
         value.print(self);
     }
@@ -57,14 +62,38 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Prints `items` with `separator` between them, and a newline.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// cp_io::Writer::new(&mut text).join_line((1..=3).rev(), ' ');
+    /// assert_eq!(text, b"3 2 1\n");
+    /// ```
+    pub fn join_line(
+        &mut self,
+        items: impl IntoIterator<Item = impl Print>,
+        separator: impl Print,
+    ) {
+        self.join(items, separator);
+        self.bytes(b"\n");
+    }
+
     /// Writes bytes as they are, such as a row of a grid.
+    #[inline]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
-        self.room().extend_from_slice(bytes.as_ref());
+        let bytes = bytes.as_ref();
+        if bytes.len() > ROOM {
+            return self.long_bytes(bytes);
+        }
+        self.fill(|room| {
+            room[..bytes.len()].copy_from_slice(bytes);
+            bytes.len()
+        });
     }
 
     /// What `write!` and `writeln!` call, so that they need no import and no `?`.
     pub fn write_fmt(&mut self, arguments: std::fmt::Arguments) {
-        if let Err(failure) = self.room().write_fmt(arguments) {
+        if let Err(failure) = Pieces(self).write_fmt(arguments) {
             self.failure.get_or_insert(failure);
         }
     }
@@ -73,10 +102,9 @@ impl<'a> Writer<'a> {
     #[cold]
     pub fn flush(&mut self) {
         if self.failure.is_none() {
-            self.failure =
-                self.stream.write_all(&self.pending).and_then(|()| self.stream.flush()).err();
+            self.failure = send(&mut *self.stream, &self.pending[..self.length]).err();
         }
-        self.pending.clear();
+        self.length = 0;
     }
 
     /// Flushes, and reports the first write that failed.
@@ -88,18 +116,72 @@ impl<'a> Writer<'a> {
     /// assert!(output.finish().is_err());
     /// ```
     pub fn finish(mut self) -> Result {
+        self.flush_and_report()
+    }
+
+    /// Flushes and ends the program, for an answer that is found deep in a recursion. The exit code
+    /// is 0, unless a write has failed: that is one line on standard error, and exit code 1.
+    ///
+    /// ```no_run
+    /// cp_io::run(|_, output| {
+    ///     output.line("YES");
+    ///     output.exit()
+    /// });
+    /// ```
+    pub fn exit(&mut self) -> ! {
+        match self.flush_and_report() {
+            Ok(()) => std::process::exit(0),
+            Err(error) => fail(error),
+        }
+    }
+
+    fn flush_and_report(&mut self) -> Result {
         self.flush();
         let Some(failure) = &self.failure else { return Ok(()) };
         Err(error(format!("cannot write the output: {failure}")))
     }
 
-    /// The buffer, emptied first if it is full.
-    #[inline]
-    pub(super) fn room(&mut self) -> &mut Vec<u8> {
-        if self.pending.len() >= CAPACITY {
+    /// Lets `write` use the next bytes of the buffer, and keeps as many as it says.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, write: impl FnOnce(&mut [u8; ROOM]) -> usize) {
+        let mut length = self.length;
+        if length >= CAPACITY {
+            self.flush();
+            length = 0;
+        }
+        self.length = length + write((&mut self.pending[length..][..ROOM]).try_into().unwrap());
+    }
+
+    /// What the buffer cannot hold goes straight to the stream, with no copy.
+    fn long_bytes(&mut self, bytes: &[u8]) {
+        if self.length + bytes.len() > CAPACITY {
             self.flush();
         }
-        &mut self.pending
+        if bytes.len() <= CAPACITY {
+            self.pending[self.length..][..bytes.len()].copy_from_slice(bytes);
+            self.length += bytes.len();
+        } else if self.failure.is_none() {
+            self.failure = send(&mut *self.stream, bytes).err();
+        }
+    }
+}
+
+fn send(stream: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(bytes)?;
+    stream.flush()
+}
+
+/// Takes the pieces of a format. If `Writer` were `Write` itself, `write!` could need a `?`.
+struct Pieces<'w, 'a>(&'w mut Writer<'a>);
+
+impl Write for Pieces<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.bytes(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -87,6 +87,38 @@ fn random_numbers_of_every_length() {
 }
 
 #[test]
+fn long_runs_of_one_shape() {
+    let mut rng = Rng::new(4);
+    let mut tokens = Vec::new();
+    for longest in [3, 8, 10, 16, 18, 19, 20] {
+        for sign in ["", "-"] {
+            for _ in 0..5000 / longest {
+                let sign = *rng.pick(&["", sign]);
+                let digits = (0..rng.range(longest - 2..=longest)).map(|_| rng.range(48..=57));
+                tokens.push(sign.bytes().chain(digits).collect());
+            }
+        }
+    }
+    assert_exact(&tokens);
+}
+
+#[test]
+fn a_decimal_that_is_only_nearly_halfway_between_two_f32s() {
+    // A 16-byte decimal can round to the midpoint as an `f64`, and from there the wrong way.
+    let midpoints = (0..4000).map(|step| 8.0 + f64::from(2 * step + 1) / f64::from(1 << 21));
+    let rounds_wrongly =
+        |text: &String| text.parse::<f64>().map(|value| value as f32) != text.parse();
+    let tokens: Vec<Vec<u8>> = midpoints
+        .map(|value| format!("{value:.14}"))
+        .filter(rounds_wrongly)
+        .map(Vec::from)
+        .take(20)
+        .collect();
+    assert_eq!(tokens.len(), 20);
+    assert_exact(&tokens);
+}
+
+#[test]
 fn a_token_cut_at_any_place_by_a_short_read() {
     for token in ["18446744073709551615", "-2147483648", "-12.625", "é"] {
         let text = format!("0 {token}\n");
@@ -101,7 +133,7 @@ fn a_token_cut_at_any_place_by_a_short_read() {
 
 #[test]
 fn a_token_cut_at_any_place_by_the_end_of_a_batch_or_the_buffer() {
-    for boundary in [4096, 65536] {
+    for boundary in [2048, 4096, 65536] {
         for padding in boundary - 30..boundary + 2 {
             let text = format!("1{}-1234567890123456789 5\n", " ".repeat(padding));
             let values = Reader::new(text.as_bytes()).read_vec::<i64>(3).unwrap();
@@ -130,4 +162,21 @@ fn read_vec_stops_at_its_count_and_at_a_bad_value() {
     assert_eq!(input.read::<u64>().unwrap(), numbers[99_990]);
     let error = input.read_vec::<u64>(20).unwrap_err().to_string();
     assert_eq!(error, r#"input line 100001, column 6: expected u64, found "x""#);
+}
+
+#[test]
+fn read_vec_passes_unusual_numbers_and_stops_at_one_that_does_not_fit() {
+    for place in 0..70 {
+        let with = |token| format!("{}{token} {}", "7 ".repeat(place), "7 ".repeat(70));
+        let mut expected = vec![7; place + 71];
+        expected[place] = i64::MIN;
+        let text = with("-9223372036854775808");
+        assert_eq!(Reader::new(text.as_bytes()).read_vec::<i64>(place + 71).unwrap(), expected);
+
+        for token in ["256", "-1", "-0"] {
+            let error = Reader::new(with(token).as_bytes()).read_vec::<u8>(99).unwrap_err();
+            let expected = format!("column {}: expected u8, found {token:?}", 2 * place + 1);
+            assert_eq!(error.to_string(), format!("input line 1, {expected}"));
+        }
+    }
 }

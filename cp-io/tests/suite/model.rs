@@ -1,5 +1,9 @@
 //! Random mixes of calls against a naive reader that holds the whole text.
 
+use std::fmt::Debug;
+use std::str::FromStr;
+
+use cp_io::{Reader, Scan};
 use cp_rng::Rng;
 
 use super::streams::in_pieces;
@@ -43,13 +47,37 @@ impl<'a> Model<'a> {
 }
 
 fn random_text(rng: &mut Rng) -> String {
-    let parts = ["7", "42", "-", "é", "word", " ", " ", "\t", "\x0C", "\n", "\r\n", " \n"];
+    let parts = [
+        "7",
+        "42",
+        "9876543210",
+        "-",
+        ".",
+        "é",
+        "word",
+        " ",
+        " ",
+        "\t",
+        "\x0C",
+        "\n",
+        "\r\n",
+        " \n",
+    ];
     let mut text = String::new();
     for _ in 0..rng.range(0..=600) {
         let times = if rng.one_in(200) { *rng.pick(&[100, 3000, 35_000]) } else { 1 };
         text += &rng.pick(&parts).repeat(times);
     }
     text
+}
+
+/// What each makes of the next token. A token that is no `T` is still consumed.
+fn parsed<T: Scan + FromStr + Debug>(
+    input: &mut Reader,
+    model: &mut Model,
+) -> (Option<String>, Option<String>) {
+    let Some(word) = model.word() else { return (input.read().ok(), None) };
+    (Some(format!("{:?}", input.read::<T>().ok())), Some(format!("{:?}", word.parse::<T>().ok())))
 }
 
 #[test]
@@ -60,14 +88,13 @@ fn values_and_positions_survive_any_mix_of_calls_and_refills() {
         let mut input = in_pieces(text.as_bytes(), *rng.pick(&[3, 100, 1 << 20]), seed);
         let mut model = Model { text: &text, cursor: 0, last_start: 0, line_has_token: false };
         loop {
-            let (actual, expected) = match rng.range(0..=5) {
+            let (actual, expected) = match rng.range(0..=8) {
                 0 => (input.line().ok(), model.line().map(String::from)),
                 1 | 2 => (input.read().ok(), model.word().map(String::from)),
-                _ => {
-                    let Some(word) = model.word() else { break };
-                    let actual = format!("{:?}", input.read::<i64>().ok());
-                    (Some(actual), Some(format!("{:?}", word.parse::<i64>().ok())))
-                }
+                3 => parsed::<f64>(&mut input, &mut model),
+                4 => parsed::<u64>(&mut input, &mut model),
+                5 => parsed::<char>(&mut input, &mut model),
+                _ => parsed::<i64>(&mut input, &mut model),
             };
             assert_eq!(actual, expected, "seed {seed}");
             if expected.is_none() {

@@ -1,6 +1,6 @@
 //! The writer against `Display`.
 
-use cp_io::Writer;
+use cp_io::{Fixed, Writer};
 use cp_rng::Rng;
 
 fn printed(print: impl FnOnce(&mut Writer)) -> String {
@@ -29,6 +29,56 @@ fn numbers_look_as_with_display() {
     }
     check!(u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize, f32, f64);
     assert_eq!(printed(|output| output.print(u128::MAX)), u128::MAX.to_string());
+}
+
+#[test]
+fn fixed_looks_as_with_a_precision() {
+    let mut rng = Rng::new(9);
+    let mut values = vec![0.0, 5e-324, f64::MIN_POSITIVE, f64::MAX, f64::INFINITY, f64::NAN];
+    let powers = (-22..=22).map(|exponent| 10f64.powi(exponent));
+    for edge in powers.flat_map(|power| [power, power / 2.0, 1.0 - power, 9.0 + power / 2.0]) {
+        values.extend(
+            [-1, 0, 1].map(|step| edge.to_bits().wrapping_add_signed(step)).map(f64::from_bits),
+        );
+    }
+    for _ in 0..600 {
+        // An odd number over 2^n is a tie at n - 1 places.
+        values.push(f64::from(rng.range(0..=5000)) / f64::from(1 << rng.range(1..=20)));
+        values.push(rng.bits() as f64 * 2f64.powi(rng.range(-150..=0)));
+    }
+    for value in values.into_iter().flat_map(|value| [value, -value]) {
+        let expected: Vec<String> = (0..=20).map(|places| format!("{value:.places$}")).collect();
+        let actual =
+            printed(|output| output.join((0..=20).map(|places| Fixed(value, places)), ' '));
+        assert_eq!(actual, expected.join(" "));
+    }
+}
+
+#[test]
+fn join_line_ends_the_line_even_with_no_items() {
+    let text = printed(|output| {
+        output.join_line([1, 2, 3], ", ");
+        output.join_line(0..0, ' ');
+    });
+    assert_eq!(text, "1, 2, 3\n\n");
+}
+
+#[test]
+fn a_long_piece_goes_to_the_stream_at_once() {
+    let (long, mut text) = ("a".repeat(1 << 20), Vec::new());
+    let mut output = Writer::new(&mut text);
+    output.print(&long);
+    write!(output, "{long}");
+    std::mem::forget(output);
+    assert!(text == long.repeat(2).as_bytes());
+}
+
+#[test]
+fn a_failed_write_of_a_long_piece_is_reported() {
+    let mut full = [0; 4];
+    let mut output = Writer::new(&mut full[..]);
+    output.print("a".repeat(1 << 20));
+    assert!(output.finish().is_err());
 }
 
 #[test]

@@ -1,0 +1,15 @@
+//! The kernel for processors with AVX2. All its `unsafe` is in `vector`.
+//!
+//! Vector code is fast only where it is inlined into [`Avx2::enter`]. So every function that it
+//! passes through is `#[inline(always)]`, and no other closure touches a vector.
+
+mod decimals;
+mod index;
+mod integers;
+mod quad;
+mod vector;
+
+pub use decimals::decimals;
+pub use index::{count, index};
+pub use integers::{integers, naturals};
+pub use vector::Avx2;
