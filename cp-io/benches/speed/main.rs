@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod measure;
 #[cfg(unix)]
+mod options;
+#[cfg(unix)]
 mod programs;
 #[cfg(unix)]
 mod tables;
@@ -15,7 +17,7 @@ fn main() {
         return;
     }
     #[cfg(unix)]
-    let result = tables::run();
+    let result = options::Options::from_args().and_then(tables::run);
     #[cfg(not(unix))]
     let result = Err::<(), _>("the benchmark needs Linux or macOS");
     if let Err(message) = result {

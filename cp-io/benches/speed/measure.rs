@@ -7,7 +7,7 @@ use std::hash::Hasher;
 use std::io::{Read, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{ChildStdin, Command, Stdio};
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
@@ -23,12 +23,16 @@ pub struct Cost {
     pub mebibytes: f64,
 }
 
-/// The least cost of each job, over rounds that take them in turn.
 pub fn interleaved(jobs: &[Job], rounds: usize) -> Vec<Cost> {
-    let mut least = vec![Cost { milliseconds: f64::MAX, mebibytes: f64::MAX }; jobs.len()];
+    least_costs(jobs, rounds, |job| job.run(Stdio::null()))
+}
+
+/// The least cost of each task, over rounds that take them in turn.
+pub fn least_costs<T>(tasks: &[T], rounds: usize, run: impl Fn(&T) -> Cost) -> Vec<Cost> {
+    let mut least = vec![Cost { milliseconds: f64::MAX, mebibytes: f64::MAX }; tasks.len()];
     for round in 0..rounds {
-        for index in (0..jobs.len()).map(|index| (index + round) % jobs.len()) {
-            let cost = jobs[index].run(Stdio::null());
+        for index in (0..tasks.len()).map(|index| (index + round) % tasks.len()) {
+            let cost = run(&tasks[index]);
             least[index].milliseconds = least[index].milliseconds.min(cost.milliseconds);
             least[index].mebibytes = least[index].mebibytes.min(cost.mebibytes);
         }
@@ -66,24 +70,31 @@ impl Job<'_> {
             if self.is_piped { Stdio::piped() } else { File::open(self.input).unwrap().into() };
         let mut command = Command::new(self.program);
         command.arg(self.argument).stdin(stdin).stdout(stdout);
-        // A hook makes std fork. Otherwise the child's peak memory would start at this process's.
-        // SAFETY: the hook does nothing.
-        unsafe { command.pre_exec(|| Ok(())) };
-        let (pid, pipe) = command.spawn().map(|child| (child.id() as c_int, child.stdin)).unwrap();
-        if let Some(mut pipe) = pipe {
+        cost(command, |mut pipe| {
             // A program may be done before the last newline; its exit status tells the rest.
             each_chunk(self.input, |chunk| drop(pipe.write_all(chunk)));
-        }
-        let (mut status, mut usage) = (0, [0; 18]);
-        // SAFETY: both pointers are to live values, and `usage` has the size of `struct rusage`.
-        let reaped = unsafe { wait4(pid, &mut status, 0, &mut usage) };
-        assert!(reaped == pid && status == 0, "{command:?} failed");
+        })
+    }
+}
 
-        let milliseconds = |time: &[c_long]| time[0] as f64 * 1e3 + f64::from(time[1] as i32) / 1e3;
-        let per_mebibyte = if cfg!(target_os = "macos") { 1024.0 * 1024.0 } else { 1024.0 };
-        Cost {
-            milliseconds: milliseconds(&usage[..2]) + milliseconds(&usage[2..4]),
-            mebibytes: usage[4] as f64 / per_mebibyte,
-        }
+/// Runs `command` to its end. `feed` gets its standard input, if that is a pipe.
+pub fn cost(mut command: Command, feed: impl FnOnce(ChildStdin)) -> Cost {
+    // A hook makes std fork. Otherwise the child's peak memory would start at this process's.
+    // SAFETY: the hook does nothing.
+    unsafe { command.pre_exec(|| Ok(())) };
+    let (pid, pipe) = command.spawn().map(|child| (child.id() as c_int, child.stdin)).unwrap();
+    if let Some(pipe) = pipe {
+        feed(pipe);
+    }
+    let (mut status, mut usage) = (0, [0; 18]);
+    // SAFETY: both pointers are to live values, and `usage` has the size of `struct rusage`.
+    let reaped = unsafe { wait4(pid, &mut status, 0, &mut usage) };
+    assert!(reaped == pid && status == 0, "{command:?} failed");
+
+    let milliseconds = |time: &[c_long]| time[0] as f64 * 1e3 + f64::from(time[1] as i32) / 1e3;
+    let per_mebibyte = if cfg!(target_os = "macos") { 1024.0 * 1024.0 } else { 1024.0 };
+    Cost {
+        milliseconds: milliseconds(&usage[..2]) + milliseconds(&usage[2..4]),
+        mebibytes: usage[4] as f64 / per_mebibyte,
     }
 }

@@ -3,77 +3,52 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::measure::{dissenters, interleaved, Job};
-use crate::programs::{self, compile};
+use crate::measure::{cost, dissenters, interleaved, least_costs, Job};
+use crate::options::Options;
+use crate::programs::{self, compile, compile_command, rustc};
 use crate::workloads::{self, Workload, EXTRA, MAIN};
 
-const USAGE: &str = "usage: cargo bench -p cp-io -- [--rounds N] [--peer NAME=PROGRAM]... \
-    [speed|read-vec|growth|start-up]...";
-
-struct Bench {
+pub struct Bench {
+    options: Options,
     scratch: PathBuf,
-    rounds: usize,
+    bundle: String,
     cp_io: PathBuf,
     empty: PathBuf,
-    /// Outside programs, which get the name of one of the six main workloads as their argument.
-    peers: Vec<(String, PathBuf)>,
 }
 
-type Table = (&'static str, fn(&Bench));
-const TABLES: [Table; 4] = [
+pub type Table = (&'static str, fn(&Bench));
+pub const TABLES: [Table; 5] = [
     ("speed", Bench::speed),
     ("read-vec", Bench::read_vec),
     ("growth", Bench::growth),
     ("start-up", Bench::start_up),
+    ("compile", Bench::compile_time),
 ];
 
-pub fn run() -> Result<(), &'static str> {
-    let (mut rounds, mut peers, mut chosen) = (11, Vec::new(), Vec::new());
-    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    while let Some(argument) = arguments.next() {
-        match &argument[..] {
-            "--rounds" => {
-                rounds = arguments
-                    .next()
-                    .and_then(|text| text.parse().ok())
-                    .filter(|&rounds| rounds > 0)
-                    .ok_or(USAGE)?
-            }
-            "--peer" => {
-                let peer = arguments.next().ok_or(USAGE)?;
-                let (name, program) = peer.split_once('=').ok_or(USAGE)?;
-                peers.push((
-                    name.into(),
-                    fs::canonicalize(program)
-                        .map_err(|_| "a peer's PROGRAM must be a full path to a file")?,
-                ));
-            }
-            name => chosen.push(*TABLES.iter().find(|table| table.0 == name).ok_or(USAGE)?),
-        }
-    }
+pub fn run(options: Options) -> Result<(), String> {
     // Cargo sets this, and it would add the same time to the start of every program.
     std::env::remove_var("LD_LIBRARY_PATH");
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cp-io-bench");
     let bundle = programs::bundle_with_cp_io(&scratch);
-    let (cp_io, empty) =
-        (compile(&scratch, "cp-io", &bundle), compile(&scratch, "empty", "fn main() {}"));
-    let bench = Bench { scratch, rounds, cp_io, empty, peers };
-    if chosen.is_empty() {
-        chosen = TABLES.into();
+    let cp_io = compile(&rustc(), &bundle, scratch.join("cp-io"));
+    let empty = compile(&rustc(), "fn main() {}", scratch.join("empty"));
+    let bench = Bench { options, scratch, bundle, cp_io, empty };
+    for (_, table) in &bench.options.tables {
+        table(&bench);
     }
-    chosen.iter().for_each(|(_, table)| table(&bench));
-    fs::remove_dir_all(&bench.scratch).map_err(|_| "cannot remove the scratch folder")
+    fs::remove_dir_all(&bench.scratch)
+        .map_err(|error| format!("cannot remove {}: {error}", bench.scratch.display()))
 }
 
 fn print_row(name: &str, cells: impl IntoIterator<Item = String>) {
     println!(
         "{name:<16}{}",
-        cells.into_iter().map(|cell| format!("{cell:>11}")).collect::<Vec<_>>().concat()
+        cells.into_iter().map(|cell| format!("{cell:>14}")).collect::<Vec<_>>().concat()
     );
 }
 
 fn ratio(part: f64, whole: f64) -> String {
-    format!("{:.2}", part / whole)
+    format!("{:.3}", part / whole)
 }
 
 impl Bench {
@@ -88,63 +63,68 @@ impl Bench {
     /// A peer that is inexact is still timed. Any other difference ends the run.
     fn check_output(&self, jobs: &[Job]) {
         for program in dissenters(jobs, &self.scratch) {
-            let peer = self.peers.iter().find(|(_, path)| path == program);
+            let peer = self.options.peers.iter().find(|(_, path)| path == program);
             let (name, _) =
                 peer.unwrap_or_else(|| panic!("{program:?} is wrong on {}", jobs[0].argument));
             println!("({name} prints another result than std on {})", jobs[0].argument);
         }
     }
 
-    fn speed(&self) {
-        // The same bundle as a machine without SSE2 compiles it.
-        let portable =
-            programs::bundle_with_cp_io(&self.scratch).replace("\"x86_64\"", "\"aarch64\"");
-        let build =
-            |name: &str, source: &str| (name.to_owned(), compile(&self.scratch, name, source));
+    /// The yardstick, the floor, and `cp-io` with each kernel and compiler.
+    fn own_programs(&self) -> Vec<(String, PathBuf)> {
+        let build = |name: &str, rustc: &Path, source: &str| {
+            (name.to_owned(), compile(rustc, source, self.scratch.join(name)))
+        };
+        // The same bundle as any other processor compiles it.
+        let portable = self.bundle.replace("\"x86_64\"", "\"none\"");
         let mut programs = vec![
-            build("floor", &programs::source("floor")),
-            build("std", &programs::source("with_std")),
+            build("floor", &rustc(), &programs::source("floor")),
+            build("std", &rustc(), &programs::source("with_std")),
             ("cp-io".into(), self.cp_io.clone()),
-            build("portable", &portable),
+            build("portable", &rustc(), &portable),
         ];
-        let own = programs.len();
-        programs.extend(self.peers.iter().cloned());
+        for (name, rustc) in &self.options.compilers {
+            programs.push(build(&format!("cp-io-{name}"), rustc, &self.bundle));
+            programs.push(build(&format!("portable-{name}"), rustc, &portable));
+        }
+        programs
+    }
 
+    fn speed(&self) {
+        const STD: usize = 1;
+        let own = self.own_programs();
+        let all = [&own[..], &self.options.peers].concat();
+        let print = |name: &str, times: &[f64]| {
+            let ratios = times.iter().map(|&time| ratio(time, times[STD]));
+            print_row(name, [format!("{:.1}", times[STD])].into_iter().chain(ratios));
+        };
         for (is_piped, source) in [(false, "a file"), (true, "a pipe")] {
-            println!("\nFrom {source}: CPU time over std's, and cp-io's over each peer's");
-            let names = programs.iter().map(|(name, _)| name.clone()).filter(|name| name != "std");
-            let peers = self.peers.iter().map(|(name, _)| format!("/{name}"));
-            print_row(
-                "",
-                ["std ms".into(), "cp-io ms".into()].into_iter().chain(names).chain(peers),
-            );
-            let print = |name: &str, times: &[f64]| {
-                let absolute = times[1..3].iter().map(|time| format!("{time:.1}"));
-                let over_std =
-                    times[..1].iter().chain(&times[2..]).map(|&time| ratio(time, times[1]));
-                print_row(
-                    name,
-                    absolute
-                        .chain(over_std)
-                        .chain(times[own..].iter().map(|&time| ratio(times[2], time))),
-                );
-            };
+            println!("\nFrom {source}: CPU time over std's");
+            let names = all.iter().map(|(name, _)| name.clone());
+            print_row("", ["std ms".into()].into_iter().chain(names));
             let measure = |workload: &Workload, programs: &[(String, PathBuf)]| {
                 let input = &self.input(workload);
                 let jobs: Vec<Job> = programs
                     .iter()
                     .map(|(_, program)| Job { program, argument: workload.name, input, is_piped })
                     .collect();
-                self.check_output(&jobs[1..]);
-                let times: Vec<f64> =
-                    interleaved(&jobs, self.rounds).iter().map(|cost| cost.milliseconds).collect();
+                self.check_output(&jobs[STD..]);
+                let costs = interleaved(&jobs, self.options.rounds);
+                let times: Vec<f64> = costs.iter().map(|cost| cost.milliseconds).collect();
                 print(workload.name, &times);
                 times
             };
-            let rows = MAIN.map(|workload| measure(&workload, &programs));
+            let rows = MAIN.map(|workload| measure(&workload, &all));
             let mean = |column| rows.iter().map(|row| row[column]).product::<f64>().powf(1.0 / 6.0);
-            print("geometric mean", &(0..programs.len()).map(mean).collect::<Vec<_>>());
-            EXTRA.iter().for_each(|workload| drop(measure(workload, &programs[..own])));
+            let means: Vec<f64> = (0..all.len()).map(mean).collect();
+            print("geometric mean", &means);
+            for ((peer, _), &peer_mean) in all.iter().zip(&means).skip(own.len()) {
+                let ratios = means.iter().map(|&mean| ratio(mean, peer_mean));
+                print_row(&format!("over {peer}"), [String::new()].into_iter().chain(ratios));
+            }
+            for workload in &EXTRA {
+                measure(workload, &own);
+            }
         }
     }
 
@@ -160,12 +140,13 @@ impl Bench {
                 is_piped: false,
             });
             self.check_output(&jobs);
-            let costs = interleaved(&jobs, self.rounds);
+            let costs = interleaved(&jobs, self.options.rounds);
             print_row(workload.name, [ratio(costs[0].milliseconds, costs[1].milliseconds)]);
         }
     }
 
     fn growth(&self) {
+        const STRING_MIB: u32 = 100;
         let mut tenfold = MAIN[0];
         tenfold.count *= 10;
         let tokens = [10_000_000, 100_000_000].map(|length| {
@@ -174,6 +155,8 @@ impl Bench {
             path
         });
         let inputs = [self.input(&MAIN[0]), self.input(&tenfold)];
+        let string_length = self.scratch.join("string-length.in");
+        fs::write(&string_length, (STRING_MIB << 20).to_string()).unwrap();
         let job = |program, argument, input| Job { program, argument, input, is_piped: false };
         let jobs = [
             job(&self.empty, "", &inputs[0]),
@@ -181,12 +164,15 @@ impl Bench {
             job(&self.cp_io, "large", &inputs[1]),
             job(&self.cp_io, "words", &tokens[0]),
             job(&self.cp_io, "words", &tokens[1]),
+            job(&self.cp_io, "long-string", &string_length),
         ];
-        let costs = interleaved(&jobs, self.rounds);
+        let costs = interleaved(&jobs, self.options.rounds);
         println!("\nPeak MiB over an empty program");
         for (name, cost) in [("50 MB", costs[1]), ("500 MB", costs[2])] {
             print_row(name, [format!("{:.2}", cost.mebibytes - costs[0].mebibytes)]);
         }
+        let beyond_string = costs[5].mebibytes - costs[0].mebibytes - f64::from(STRING_MIB);
+        print_row("beyond a string", [format!("{beyond_string:.2}")]);
         println!("\nCPU time for ten times as much");
         print_row("500 MB input", [ratio(costs[2].milliseconds, costs[1].milliseconds)]);
         print_row("100 MB token", [ratio(costs[4].milliseconds, costs[3].milliseconds)]);
@@ -195,8 +181,8 @@ impl Bench {
     fn start_up(&self) {
         println!("\nA solution's bundle on its first sample, over an empty program");
         for problem in ["star-battle", "wheel-of-fortune"] {
-            let solution =
-                compile(&self.scratch, problem, &programs::bundle(programs::workspace(), problem));
+            let bundle = programs::bundle(programs::workspace(), problem);
+            let solution = compile(&rustc(), &bundle, self.scratch.join(problem));
             let input = &programs::workspace().join(format!("judge-data/{problem}/sample-1.in"));
             let jobs = [&solution, &self.empty].map(|program| Job {
                 program,
@@ -204,8 +190,26 @@ impl Bench {
                 input,
                 is_piped: false,
             });
-            let costs = interleaved(&jobs, 50 * self.rounds);
+            let costs = interleaved(&jobs, 50 * self.options.rounds);
             print_row(problem, [ratio(costs[0].milliseconds, costs[1].milliseconds)]);
+        }
+    }
+
+    fn compile_time(&self) {
+        println!(
+            "\nCPU time of rustc -O on the bundle of star-battle: ms, and over the baseline's"
+        );
+        let mut files = vec![self.scratch.join("star-battle.rs")];
+        fs::write(&files[0], programs::bundle(programs::workspace(), "star-battle")).unwrap();
+        files.extend(self.options.baseline.clone());
+        let program = self.scratch.join("star-battle");
+        for (name, rustc) in [("rustc".into(), rustc())].iter().chain(&self.options.compilers) {
+            let costs = least_costs(&files, self.options.rounds, |file| {
+                cost(compile_command(rustc, file, &program), drop)
+            });
+            let time = costs[0].milliseconds;
+            let over_baseline = costs.get(1).map(|baseline| ratio(time, baseline.milliseconds));
+            print_row(name, [format!("{time:.0}")].into_iter().chain(over_baseline));
         }
     }
 }

@@ -41,6 +41,26 @@ fn text(rng: &mut Rng, length: usize, alphabet: &[u8]) -> String {
     (0..length).map(|_| char::from(*rng.pick(alphabet))).collect()
 }
 
+fn six_decimals(rng: &mut Rng) -> String {
+    format!("{}{}.{:06}", sign(rng), rng.range(0..=999_999), rng.range(0..=999_999))
+}
+
+fn word(rng: &mut Rng) -> String {
+    let length = rng.range(1..=16);
+    text(rng, length, b"abcdefghijklmnopqrstuvwxyz")
+}
+
+/// A line like `add 3 -17 2.5`.
+fn command(rng: &mut Rng) -> String {
+    let name = rng.pick(&["add", "set", "query"]);
+    let (index, change) = (rng.range(1..=200_000), rng.range(-1000..=1000));
+    format!("{name} {index} {change} {}.{}", rng.range(0..=99), rng.range(0..=9))
+}
+
+fn number_and_words(rng: &mut Rng) -> String {
+    (0..19).fold(below_a_billion(rng), |line, _| line + " " + &word(rng))
+}
+
 pub const MAIN: [Workload; 6] = [
     workload("large", 5_000_000, 10, below_a_billion),
     workload("mixed", 4_000_000, 10, |rng| {
@@ -50,21 +70,21 @@ pub const MAIN: [Workload; 6] = [
     workload("pairs", 1_200_000, 1, |rng| {
         format!("{} {}", rng.range(0..=10u64.pow(18)), rng.range(0..=10u64.pow(18)))
     }),
-    workload("floats", 3_500_000, 10, |rng| {
-        format!("{}{}.{:06}", sign(rng), rng.range(0..=999_999), rng.range(0..=999_999))
-    }),
-    workload("words", 5_000_000, 10, |rng| {
-        let length = rng.range(1..=16);
-        text(rng, length, b"abcdefghijklmnopqrstuvwxyz")
-    }),
+    workload("floats", 3_500_000, 10, six_decimals),
+    workload("words", 5_000_000, 10, word),
 ];
 
-pub const EXTRA: [Workload; 5] = [
+pub const EXTRA: [Workload; 10] = [
     workload("any-length", 7_000_000, 10, |rng| with_digits(rng, 10, u32::MAX.into()).to_string()),
     Workload { newline: "\r\n", ..workload("crlf", 5_000_000, 1, below_a_billion) },
     workload("read-vec", 5_000_000, 10, below_a_billion),
     workload("grid", 20_000, 1, |rng| text(rng, 2000, b".#")),
+    workload("singles", 3_500_000, 10, six_decimals),
+    workload("alternating", 2_000_000, 1, command),
+    workload("sparse", 250_000, 1, number_and_words),
+    workload("hashes", 2_500_000, 10, |rng| rng.bits().to_string()),
     workload("writing", 5_000_000, 0, |_| String::new()),
+    workload("fixed", 2_000_000, 0, |_| String::new()),
 ];
 
 impl Workload {

@@ -55,10 +55,20 @@ pub fn bundle_with_cp_io(scratch: &Path) -> String {
     bundle(scratch, "driver")
 }
 
-pub fn compile(scratch: &Path, name: &str, source: &str) -> PathBuf {
-    let (file, program) = (scratch.join("main.rs"), scratch.join(name));
+/// Cargo's own compiler.
+pub fn rustc() -> PathBuf {
+    std::env::var_os("RUSTC").unwrap_or("rustc".into()).into()
+}
+
+pub fn compile_command(rustc: &Path, file: &Path, program: &Path) -> Command {
+    let mut command = Command::new(rustc);
+    command.args(["-O", "--edition=2021", "--crate-name=main", "-o"]).args([program, file]);
+    command
+}
+
+pub fn compile(rustc: &Path, source: &str, program: PathBuf) -> PathBuf {
+    let file = program.with_file_name("main.rs");
     fs::write(&file, source).unwrap();
-    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
-    succeed(Command::new(rustc).args(["-O", "--edition=2021", "-o"]).args([&program, &file]));
+    succeed(&mut compile_command(rustc, &file, &program));
     program
 }

@@ -1,6 +1,6 @@
 //! Each workload as a contestant would solve it with `cp-io`.
 
-use cp_io::{Reader, Result, Scan, Writer};
+use cp_io::{Fixed, Reader, Result, Scan, Writer};
 
 fn main() {
     let task = std::env::args().nth(1).unwrap_or_default();
@@ -15,11 +15,25 @@ fn solve(task: &str, input: &mut Reader, output: &mut Writer) -> Result {
         "read-vec" => sum::<u32>(input, count, "read_vec", u64::from)?,
         "mixed" => sum::<i64>(input, count, way, |value| value as u64)?,
         "floats" => sum(input, count, way, f64::to_bits)?,
+        "singles" => sum(input, count, way, |value: f32| value.to_bits().into())?,
+        "hashes" => sum(input, count, way, |value: u64| value)?,
+        "alternating" => alternating(input, count)?,
+        "sparse" => sparse(input, count)?,
         "grid" => sum(input, count, "read_vec", |row: Vec<u8>| digest(&row))?,
         "words" if !way.is_empty() => sum(input, count, way, |word: Vec<u8>| digest(&word))?,
         "words" => words(input, count)?,
         "pairs" if !way.is_empty() => sum(input, count, way, |(a, b): (u64, u64)| a + b)?,
         "pairs" => return pairs(input, count, output),
+        "long-string" => {
+            let text = "a".repeat(count);
+            output.line(&text);
+            writeln!(output, "{text}");
+            return Ok(());
+        }
+        "fixed" => {
+            (0..count as u64).for_each(|index| output.line(Fixed(scrambled_float(index), 9)));
+            return Ok(());
+        }
         _ => {
             (0..count as u64).for_each(|index| output.line(scrambled(index)));
             return Ok(());
@@ -60,6 +74,24 @@ fn words(input: &mut Reader, count: usize) -> Result<u64> {
     let mut total = 0;
     for _ in 0..count {
         total += digest(input.word()?);
+    }
+    Ok(total)
+}
+
+#[inline(never)]
+fn alternating(input: &mut Reader, count: usize) -> Result<u64> {
+    let mut total: u64 = 0;
+    for _ in 0..count {
+        total = total.wrapping_add(command_digest(digest(input.word()?), input.read()?));
+    }
+    Ok(total)
+}
+
+#[inline(never)]
+fn sparse(input: &mut Reader, count: usize) -> Result<u64> {
+    let mut total = 0;
+    for _ in 0..count {
+        total += input.read::<u64>()? + words(input, 19)?;
     }
     Ok(total)
 }

@@ -16,6 +16,10 @@ fn main() -> io::Result<()> {
         "read-vec" => tokens.map(parse).collect::<Vec<u32>>().into_iter().map(u64::from).sum(),
         "mixed" => sum(tokens, |token| parse::<i64>(token) as u64),
         "floats" => sum(tokens, |token| parse::<f64>(token).to_bits()),
+        "singles" => sum(tokens, |token| parse::<f32>(token).to_bits().into()),
+        "hashes" => sum(tokens, parse),
+        "alternating" => alternating(tokens, count),
+        "sparse" => sparse(tokens, count),
         "grid" => tokens.map(Vec::from).collect::<Vec<_>>().iter().map(|row| digest(row)).sum(),
         "words" => sum(tokens, |token| digest(token.as_bytes())),
         "pairs" => {
@@ -23,6 +27,10 @@ fn main() -> io::Result<()> {
                 writeln!(output, "{}", parse::<u64>(a) + parse::<u64>(b))?;
             }
             return Ok(());
+        }
+        "fixed" => {
+            let mut values = (0..count as u64).map(scrambled_float);
+            return values.try_for_each(|value| writeln!(output, "{value:.9}"));
         }
         _ => {
             return (0..count as u64).try_for_each(|index| writeln!(output, "{}", scrambled(index)))
@@ -38,6 +46,28 @@ fn parse<T: FromStr>(token: &str) -> T {
 #[inline(never)]
 fn sum<'a>(tokens: impl Iterator<Item = &'a str>, key: impl Fn(&str) -> u64) -> u64 {
     tokens.map(key).fold(0, u64::wrapping_add)
+}
+
+#[inline(never)]
+fn alternating<'a>(mut tokens: impl Iterator<Item = &'a str>, count: usize) -> u64 {
+    let mut next = || tokens.next().unwrap();
+    let mut total: u64 = 0;
+    for _ in 0..count {
+        let name = digest(next().as_bytes());
+        let numbers = (parse(next()), parse(next()), parse(next()));
+        total = total.wrapping_add(command_digest(name, numbers));
+    }
+    total
+}
+
+#[inline(never)]
+fn sparse<'a>(mut tokens: impl Iterator<Item = &'a str>, count: usize) -> u64 {
+    let mut total = 0;
+    for _ in 0..count {
+        total += parse::<u64>(tokens.next().unwrap());
+        total += sum(tokens.by_ref().take(19), |token| digest(token.as_bytes()));
+    }
+    total
 }
 
 include!("common.rs");
