@@ -1,39 +1,33 @@
 //! The next few hundred tokens. One sweep finds them all, and the first request for a kind of
 //! number converts them all. So words cost no conversion, and alternating types repeat none.
 
-use std::ops::Range;
+use std::{mem::take, ops::Range};
 
-use super::kernel::{self, Values, UNKNOWN, UNKNOWN_NATURAL};
-use super::tokens::{Tokens, MOST_TOKENS};
-
-/// Every number of this many digits fits an `i64`.
-const SIGNED_DIGITS: u16 = 18;
+use super::kernel::{self, SIGNED_DIGITS, STEP, UNKNOWN, UNKNOWN_NATURAL};
+use super::tokens::Tokens;
 
 /// Each token as one kind of number.
-struct Table<T> {
-    values: Box<Values<T>>,
-    /// Zero until the batch is converted.
-    count: usize,
+#[derive(Default)]
+pub struct Table<T> {
+    /// Empty until the batch is converted.
+    pub values: Vec<T>,
+    /// The values of an earlier batch. Overwriting them saves the time to zero new ones.
+    spare: Vec<T>,
 }
 
 impl<T: Copy + Default> Table<T> {
-    fn new() -> Self {
-        Self { values: Box::new([T::default(); MOST_TOKENS]), count: 0 }
-    }
-
-    #[inline(always)]
-    fn get(&self, token: usize) -> Option<T> {
-        if token < self.count {
-            Some(self.values[token % MOST_TOKENS])
-        } else {
-            None
+    fn clear(&mut self) {
+        if !self.values.is_empty() {
+            self.spare = take(&mut self.values);
         }
     }
 
-    fn fill(&mut self, tokens: &Tokens, convert: fn(&Tokens, &mut Values<T>)) {
-        if self.count < tokens.count {
+    fn fill(&mut self, tokens: &Tokens, convert: fn(&Tokens, &mut [T])) {
+        if self.values.is_empty() {
+            self.values = take(&mut self.spare);
+            self.values.resize(tokens.count.next_multiple_of(STEP), T::default());
             convert(tokens, &mut self.values);
-            self.count = tokens.count;
+            self.values.truncate(tokens.count);
         }
     }
 }
@@ -45,7 +39,7 @@ pub struct Batch {
     origin: u64,
     /// The first unread token.
     pub next: usize,
-    integers: Table<i64>,
+    pub integers: Table<i64>,
     /// Stands in for `integers` where a `u64` may be too large for them.
     naturals: Table<u64>,
     decimals: Table<f64>,
@@ -57,9 +51,9 @@ impl Batch {
             tokens: Tokens::new(),
             origin: 0,
             next: 0,
-            integers: Table::new(),
-            naturals: Table::new(),
-            decimals: Table::new(),
+            integers: Table::default(),
+            naturals: Table::default(),
+            decimals: Table::default(),
         }
     }
 
@@ -69,23 +63,19 @@ impl Batch {
         kernel::index(&mut self.tokens);
         self.origin = origin;
         self.next = 0;
-        self.integers.count = 0;
-        self.naturals.count = 0;
-        self.decimals.count = 0;
+        self.integers.clear();
+        self.naturals.clear();
+        self.decimals.clear();
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_spent(&self) -> bool {
         self.next >= self.tokens.count
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn token(&self, token: usize) -> Option<&[u8]> {
-        if token < self.tokens.count {
-            Some(self.tokens.get(token))
-        } else {
-            None
-        }
+        self.tokens.get(token)
     }
 
     /// Where in the stream a token is.
@@ -99,15 +89,9 @@ impl Batch {
         self.integers.fill(&self.tokens, kernel::integers);
     }
 
-    #[inline(always)]
-    pub fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
-        narrow(self.integers.get(self.next)?)
-    }
-
-    /// The converted integers from `token` on, for [`narrow`].
     #[inline]
-    pub fn integers_from(&self, token: usize) -> &[i64] {
-        self.integers.values.get(token..self.integers.count).unwrap_or_default()
+    pub fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
+        narrow(*self.integers.values.get(self.next)?)
     }
 
     pub fn convert_naturals(&mut self) {
@@ -118,12 +102,12 @@ impl Batch {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn natural(&self) -> Option<u64> {
-        match self.naturals.get(self.next) {
+        match self.naturals.values.get(self.next) {
             None => self.integer(),
-            Some(UNKNOWN_NATURAL) => None,
-            known => known,
+            Some(&UNKNOWN_NATURAL) => None,
+            Some(&value) => Some(value),
         }
     }
 
@@ -131,17 +115,17 @@ impl Batch {
         self.decimals.fill(&self.tokens, kernel::decimals);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn double(&self) -> Option<f64> {
-        match self.decimals.get(self.next) {
-            Some(value) if !value.is_nan() => Some(value),
+        match self.decimals.values.get(self.next) {
+            Some(&value) if !value.is_nan() => Some(value),
             _ => None,
         }
     }
 
     /// Rounding to `f64` and then to `f32` gives what rounding once gives, unless the first lands
     /// halfway between two `f32`s, as 16777217 does.
-    #[inline(always)]
+    #[inline]
     pub fn single(&self) -> Option<f32> {
         const STEP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS);
         match self.double() {
@@ -150,7 +134,7 @@ impl Batch {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn ascii(&self) -> Option<char> {
         match self.token(self.next)? {
             &[byte] if byte.is_ascii() => Some(byte.into()),
@@ -160,7 +144,7 @@ impl Batch {
 }
 
 /// A converted integer as a `T`, if it is known and fits.
-#[inline(always)]
+#[inline]
 pub fn narrow<T: TryFrom<i64>>(value: i64) -> Option<T> {
     match T::try_from(value) {
         Ok(narrowed) if value != UNKNOWN => Some(narrowed),

@@ -22,10 +22,11 @@ impl<'a> Cursor<'a> {
     /// Takes a token. `name` says what was expected, if the stream has ended.
     #[inline(always)]
     pub fn token(&mut self, name: &str) -> Result<&[u8]> {
+        let mut token = self.batch.next;
         if self.batch.is_spent() {
             self.load_batch(name)?;
+            token = 0;
         }
-        let token = self.batch.next;
         self.batch.next = token + 1;
         Ok(self.text_of(token))
     }

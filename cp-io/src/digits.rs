@@ -22,6 +22,8 @@ static FOUR_DIGITS: [u32; TEN_TO_4] = {
 /// Writes `value` from `start` on, and gives its end. 12345678901 is 123, and then 45678901.
 #[inline]
 pub fn put_number(room: &mut [u8; ROOM], start: usize, value: u64) -> usize {
+    // This changes no start, and spares the bounds checks.
+    let start = start % (ROOM / 2);
     if value < TEN_TO_8 {
         return put_head(room, start, value);
     }
@@ -55,6 +57,6 @@ fn put(room: &mut [u8; ROOM], start: usize, bytes: u64) -> usize {
 /// The digits of a value below 10^8, the first in the lowest byte.
 #[inline(always)]
 fn eight_digits(value: u64) -> u64 {
-    let value = value as usize;
+    let value = value as u32 as usize;
     u64::from(FOUR_DIGITS[value / TEN_TO_4]) | u64::from(FOUR_DIGITS[value % TEN_TO_4]) << 32
 }

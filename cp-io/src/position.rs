@@ -18,11 +18,11 @@ impl Position {
     pub fn after(mut self, mut text: &[u8]) -> Self {
         let newlines = count(text, u8::MAX, b'\n');
         if newlines > 0 {
-            self.line += newlines;
+            self.line += newlines as u64;
             self.column = 1;
             text = text.rsplit(|&byte| byte == b'\n').next().unwrap_or(text);
         }
-        self.column += text.len() as u64 - count(text, TOP_TWO_BITS, CONTINUATION);
+        self.column += (text.len() - count(text, TOP_TWO_BITS, CONTINUATION)) as u64;
         self
     }
 }

@@ -58,11 +58,10 @@ scan_integers!(u64 => convert_naturals, natural);
 /// Takes up to `most` converted integers, as far as they fit a `T`.
 #[inline]
 fn take_run<T: TryFrom<i64>>(batch: &mut Batch, most: usize) -> &[i64] {
-    let first = batch.next;
-    let ready = batch.integers_from(first);
+    let ready = batch.integers.values.get(batch.next..).unwrap_or_default();
     let length = run_length(&ready[..ready.len().min(most)], |value| narrow::<T>(value).is_none());
     batch.next += length;
-    &batch.integers_from(first)[..length]
+    &ready[..length]
 }
 
 impl Scan for f64 {

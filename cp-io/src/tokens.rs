@@ -1,29 +1,35 @@
 //! A block of text and the places of its tokens: what the kernels work on.
 
-/// The most text in a batch. It is a power of two, so `% BLOCK` changes no offset, costs one
-/// instruction and spares a bounds check.
-pub const BLOCK: usize = 2048;
+/// The most text in a batch.
+pub const BLOCK: usize = 4096;
+/// A power of two: `% MOST_TOKENS` changes no index, and spares a bounds check.
 pub const MOST_TOKENS: usize = BLOCK / 2;
 /// How far a kernel may reach before the text, and past the end of the text or of a list.
-pub const PAD: usize = 32;
+pub const PAD: usize = 64;
 
-/// Places in the text, each below `BLOCK`.
-pub type Offsets = [u16; MOST_TOKENS + PAD];
+/// Any start and length lie within this, so they need no bounds check. Only a block of it is ever
+/// touched, and takes memory.
+const REACH: usize = PAD + 2 * (1 << u16::BITS);
 
-/// Token `i` is `starts[i]..ends[i]`, for `i` below `count`.
+/// A number below `BLOCK` for each token.
+pub type List = [u16; MOST_TOKENS + PAD];
+
+/// The first `count` entries of each list tell of the tokens.
 ///
 /// ```text
-/// text    12 -3  abc 45      count  3, as "45" may go on after the block
-/// starts  0  3   7
-/// ends      2  5    10
+/// text     12 -3  abc 45      count  3, as "45" may go on after the block
+/// starts   0  3   7
+/// ends       2  5    10
+/// lengths  2  2   3
 /// ```
 #[repr(C, align(32))]
 pub struct Tokens {
-    /// `PAD` spaces, then the text, then `PAD` zero digits.
-    pub padded: [u8; PAD + BLOCK + PAD],
-    pub starts: Offsets,
-    pub ends: Offsets,
-    pub length: usize,
+    /// `PAD` spaces, `size` bytes of text, and `PAD` zero digits.
+    pub padded: Box<[u8; REACH]>,
+    pub starts: List,
+    pub ends: List,
+    pub lengths: List,
+    pub size: usize,
     pub count: usize,
     /// The length of the longest token.
     pub longest: u16,
@@ -33,11 +39,14 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn new() -> Self {
+        let mut padded: Box<[u8; REACH]> = vec![0; REACH].try_into().unwrap();
+        padded[..PAD].fill(b' ');
         Self {
-            padded: [b' '; PAD + BLOCK + PAD],
+            padded,
             starts: [0; MOST_TOKENS + PAD],
             ends: [0; MOST_TOKENS + PAD],
-            length: 0,
+            lengths: [0; MOST_TOKENS + PAD],
+            size: 0,
             count: 0,
             longest: 0,
             is_plain: false,
@@ -46,27 +55,30 @@ impl Tokens {
 
     /// Copies the head of `input`, which must not start with whitespace, for a kernel to index.
     pub fn set_text(&mut self, input: &[u8]) {
-        self.length = input.len().min(BLOCK);
-        self.padded[PAD..][..self.length].copy_from_slice(&input[..self.length]);
+        self.size = input.len().min(BLOCK);
+        self.padded[PAD..][..self.size].copy_from_slice(&input[..self.size]);
         // A token that runs into these gets no end, and is left out.
-        self.padded[PAD + self.length..][..PAD].fill(b'0');
+        self.padded[PAD + self.size..][..PAD].fill(b'0');
     }
 
-    #[inline(always)]
-    pub fn get(&self, token: usize) -> &[u8] {
-        let (start, end) = (self.starts[token % MOST_TOKENS], self.ends[token % MOST_TOKENS]);
-        &self.padded[PAD..][usize::from(start)..usize::from(end)]
+    #[inline]
+    pub fn get(&self, token: usize) -> Option<&[u8]> {
+        if token >= self.count {
+            return None;
+        }
+        let length = usize::from(self.lengths[token % MOST_TOKENS]);
+        Some(&self.after(self.starts[token % MOST_TOKENS])[..length])
     }
 
-    /// At least `PAD` bytes that start at `offset`.
-    #[inline(always)]
+    /// The bytes from `offset`.
+    #[inline]
     pub fn after(&self, offset: u16) -> &[u8] {
-        &self.padded[PAD + usize::from(offset) % BLOCK..][..PAD]
+        &self.padded[PAD + usize::from(offset)..]
     }
 
     /// The `N` bytes that end at `offset`.
-    #[inline(always)]
+    #[inline]
     pub fn before<const N: usize>(&self, offset: u16) -> [u8; N] {
-        self.padded[PAD + usize::from(offset) % BLOCK - N..][..N].try_into().unwrap()
+        self.padded[PAD + usize::from(offset) - N..][..N].try_into().unwrap()
     }
 }

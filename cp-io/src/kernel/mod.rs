@@ -7,10 +7,12 @@
 mod avx2;
 mod portable;
 
-use super::tokens::{Tokens, MOST_TOKENS};
+use super::tokens::Tokens;
 
-/// A value for each token. Those past the last token mean nothing.
-pub type Values<T> = [T; MOST_TOKENS];
+/// A conversion needs room for a multiple of this many values. The spare ones mean nothing.
+pub const STEP: usize = 4;
+/// Every number of this many digits fits an `i64`.
+pub const SIGNED_DIGITS: u16 = 18;
 
 /// The marks of integers and of naturals. That of decimals is NaN.
 pub const UNKNOWN: i64 = i64::MIN;
@@ -18,8 +20,6 @@ pub const UNKNOWN_NATURAL: u64 = u64::MAX;
 
 /// Times a byte, this is that byte in all eight places.
 const EACH_U8: u64 = u64::MAX / 0xFF;
-/// Times a `u16`, this is that number in all four places.
-const EACH_U16: u64 = u64::MAX / 0xFFFF;
 /// An exclusive or with these turns digits into 0 to 9, and any other byte into more.
 const ZEROS: u64 = EACH_U8 * b'0' as u64;
 /// Eight points, after that exclusive or.
@@ -31,7 +31,7 @@ macro_rules! best_kernel {
     ($function:ident($($argument:ident),+)) => {{
         #[cfg(all(target_arch = "x86_64", not(test)))]
         if let Some(cpu) = avx2::Avx2::detect() {
-            return avx2::$function(cpu, $($argument),+);
+            return cpu.enter(#[inline(always)] || avx2::$function(cpu, $($argument),+));
         }
         portable::$function($($argument),+)
     }};
@@ -43,24 +43,24 @@ pub fn index(tokens: &mut Tokens) {
 }
 
 /// Converts digits with an optional minus. "-0" is left out, since it is no unsigned number.
-pub fn integers(tokens: &Tokens, values: &mut Values<i64>) {
+pub fn integers(tokens: &Tokens, values: &mut [i64]) {
     best_kernel!(integers(tokens, values))
 }
 
 /// Converts digits alone.
-pub fn naturals(tokens: &Tokens, values: &mut Values<u64>) {
+pub fn naturals(tokens: &Tokens, values: &mut [u64]) {
     best_kernel!(naturals(tokens, values))
 }
 
-/// Converts up to 16 bytes: an optional minus, and digits with an optional point. The digits and
-/// the power of ten are both exact as floats, so one division rounds as `str::parse` does.
-pub fn decimals(tokens: &Tokens, values: &mut Values<f64>) {
+/// Converts up to 15 digits in 16 bytes, with an optional minus and point. The digits and the power
+/// of ten are both exact as floats, so one division rounds as `str::parse` does.
+pub fn decimals(tokens: &Tokens, values: &mut [f64]) {
     best_kernel!(decimals(tokens, values))
 }
 
 /// How many bytes have `bits` under `mask`.
 #[inline(never)]
-pub fn count(text: &[u8], mask: u8, bits: u8) -> u64 {
+pub fn count(text: &[u8], mask: u8, bits: u8) -> usize {
     best_kernel!(count(text, mask, bits))
 }
 

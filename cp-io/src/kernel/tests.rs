@@ -5,16 +5,16 @@ use std::str::FromStr;
 
 use cp_rng::Rng;
 
-use super::{portable, Values, UNKNOWN, UNKNOWN_NATURAL};
+use super::{portable, UNKNOWN, UNKNOWN_NATURAL};
 use crate::tokens::{Tokens, BLOCK, MOST_TOKENS};
 
 struct Kernel {
     name: &'static str,
     index: fn(&mut Tokens),
-    integers: fn(&Tokens, &mut Values<i64>),
-    naturals: fn(&Tokens, &mut Values<u64>),
-    decimals: fn(&Tokens, &mut Values<f64>),
-    count: fn(&[u8], u8, u8) -> u64,
+    integers: fn(&Tokens, &mut [i64]),
+    naturals: fn(&Tokens, &mut [u64]),
+    decimals: fn(&Tokens, &mut [f64]),
+    count: fn(&[u8], u8, u8) -> usize,
 }
 
 const PORTABLE: Kernel = Kernel {
@@ -34,11 +34,11 @@ fn kernels() -> Vec<Kernel> {
     }
     let avx2 = Kernel {
         name: "AVX2",
-        index: |tokens| avx2::index(cpu(), tokens),
-        integers: |tokens, values| avx2::integers(cpu(), tokens, values),
-        naturals: |tokens, values| avx2::naturals(cpu(), tokens, values),
-        decimals: |tokens, values| avx2::decimals(cpu(), tokens, values),
-        count: |text, mask, bits| avx2::count(cpu(), text, mask, bits),
+        index: |tokens| cpu().enter(|| avx2::index(cpu(), tokens)),
+        integers: |tokens, values| cpu().enter(|| avx2::integers(cpu(), tokens, values)),
+        naturals: |tokens, values| cpu().enter(|| avx2::naturals(cpu(), tokens, values)),
+        decimals: |tokens, values| cpu().enter(|| avx2::decimals(cpu(), tokens, values)),
+        count: |text, mask, bits| cpu().enter(|| avx2::count(cpu(), text, mask, bits)),
     };
     match Avx2::detect() {
         Some(_) => vec![PORTABLE, avx2],
@@ -115,7 +115,8 @@ fn the_index_has_each_token_that_whitespace_ends() {
         let mut expected: Vec<&[u8]> = text.split(u8::is_ascii_whitespace).collect();
         expected.pop();
         expected.retain(|token| !token.is_empty());
-        let actual: Vec<&[u8]> = (0..tokens.count).map(|token| tokens.get(token)).collect();
+        let actual: Vec<&[u8]> =
+            (0..tokens.count).map(|token| tokens.get(token).unwrap()).collect();
         assert_eq!(actual, expected, "{}", kernel.name);
     });
 }
@@ -127,11 +128,11 @@ fn integers_are_exact_and_ordinary_ones_are_known() {
         (kernel.integers)(tokens, &mut values);
         for (token, &value) in values[..tokens.count].iter().enumerate() {
             let known = if value == UNKNOWN { None } else { Some(value) };
-            assert_converted(kernel, tokens.get(token), known, |text, &value| {
+            assert_converted(kernel, tokens.get(token).unwrap(), known, |text, &value| {
                 text == value.to_string()
             });
             // An unsigned type would take "-0" for zero.
-            assert!(value != 0 || tokens.get(token)[0] != b'-', "{}", kernel.name);
+            assert!(value != 0 || tokens.get(token).unwrap()[0] != b'-', "{}", kernel.name);
         }
     });
 }
@@ -143,7 +144,7 @@ fn naturals_are_exact_and_ordinary_ones_are_known() {
         (kernel.naturals)(tokens, &mut values);
         for (token, &value) in values[..tokens.count].iter().enumerate() {
             let known = if value == UNKNOWN_NATURAL { None } else { Some(value) };
-            assert_converted(kernel, tokens.get(token), known, |text, &value| {
+            assert_converted(kernel, tokens.get(token).unwrap(), known, |text, &value| {
                 text == value.to_string()
             });
         }
@@ -157,9 +158,13 @@ fn decimals_are_exact_and_ordinary_ones_are_known() {
         (kernel.decimals)(tokens, &mut values);
         for (token, &value) in values[..tokens.count].iter().enumerate() {
             let known = if value.is_nan() { None } else { Some(value) };
-            assert_converted(kernel, tokens.get(token), known, |text, _| {
+            assert_converted(kernel, tokens.get(token).unwrap(), known, |text, _| {
                 let has_whole_part = !text.trim_start_matches('-').starts_with('.');
-                text.len() <= 16 && has_whole_part && !text.contains(['e', 'E', '+'])
+                let digits = text.bytes().filter(u8::is_ascii_digit).count();
+                digits <= 15
+                    && text.len() <= 16
+                    && has_whole_part
+                    && !text.contains(['e', 'E', '+'])
             });
         }
     });
@@ -172,7 +177,7 @@ fn counts_are_right_however_many_bytes_match() {
         for alphabet in [&b"\n"[..], b"\na\x80\xBF\xC3"] {
             let text: Vec<u8> = (0..length).map(|_| *rng.pick(alphabet)).collect();
             for (mask, bits) in [(0xFF, b'\n'), (0xC0, 0x80)] {
-                let expected = text.iter().filter(|&&byte| byte & mask == bits).count() as u64;
+                let expected = text.iter().filter(|&&byte| byte & mask == bits).count();
                 for kernel in kernels() {
                     assert_eq!((kernel.count)(&text, mask, bits), expected, "{}", kernel.name);
                 }

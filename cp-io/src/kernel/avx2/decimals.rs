@@ -1,87 +1,82 @@
-//! Converts decimals, four at a time. Each becomes 16 digits, with no point and zeros for the rest:
+//! Converts decimals, four at a time. Each becomes an integer, and is divided by a power of ten:
 //!
 //! ```text
-//! bytes     -12.625 7 8.5 99
-//! cleared   012.625000000000
-//! is late   0001111111111111    13 places
-//! digits    0126250000000000    divided by 10^13, and given the sign
+//! aligned   00012.625
+//! distance  ..7654321    the point is 4 from the end, so there are three places
+//! closed    000012625    divided by 10^3, and given the sign
 //! ```
 //!
-//! 16 digits can pass 2^53. But if there are places, the last digit is zero, and any even number
-//! below 2^54 is exact. If there are none, the division is by one, and only the sum rounds.
+//! Only one byte is taken out, so a second point is left, and is no digit.
 
-use super::quad::{quads, Quad, MINUS};
+use super::quad::{quads, Eights, Number, Quad, Sign, Sixteens, PLACES};
 use super::vector::{Avx2, Vector};
-use crate::kernel::{Values, POINTS};
+use crate::kernel::POINTS;
 use crate::tokens::Tokens;
 
-/// The bits of the floats 1, 10^8, 2^52 and -2^52.
+/// The bits of the floats NaN, 1, 10^8, 2^52 and -2^52.
+const NAN: u64 = u64::MAX;
 const ONE: u64 = 0x3FF0_0000_0000_0000;
 const TEN_TO_8: u64 = 0x4197_D784_0000_0000;
 const TWO_TO_52: u64 = 0x4330_0000_0000_0000;
 const MINUS_TWO_TO_52: u64 = 1 << 63 | TWO_TO_52;
 
-pub fn decimals(cpu: Avx2, tokens: &Tokens, values: &mut Values<f64>) {
-    match tokens.longest {
-        0..=8 => decimals_up_to::<8>(cpu, tokens, values),
-        _ => decimals_up_to::<16>(cpu, tokens, values),
+const DISTANCES: &[u8; 16] = &[16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
+
+#[inline(always)]
+pub fn decimals(cpu: Avx2, tokens: &Tokens, values: &mut [f64]) {
+    if tokens.longest <= 8 {
+        for (quad, values) in quads(cpu, tokens, values) {
+            up_to_eight(quad).store(values);
+        }
+    } else {
+        for (quad, values) in quads(cpu, tokens, values) {
+            up_to_sixteen(quad).store(values);
+        }
     }
 }
 
-fn decimals_up_to<const WIDTH: usize>(cpu: Avx2, tokens: &Tokens, values: &mut Values<f64>) {
-    cpu.enter(
-        #[inline(always)]
-        || {
-            for (quad, values) in quads(cpu, tokens, values) {
-                convert::<WIDTH>(quad).store(values);
-            }
-        },
-    )
+/// The bytes before the point move on by one, over it.
+#[inline(always)]
+fn up_to_eight(quad: Quad) -> Vector {
+    const LAST_DISTANCES: u64 = u64::from_le_bytes([8, 7, 6, 5, 4, 3, 2, 1]);
+    let Eights { digits, is_negative } = quad.eights(Sign::Minus);
+    let distance = (digits.equals_u8(POINTS) & LAST_DISTANCES).distance_u8(0);
+    // With no point the shift is huge, and nothing moves.
+    let moves = quad.cpu.each(u64::MAX) >> ((distance - 1) << 3);
+    let digits = moves.clears(digits) | (moves & digits << 8);
+    finish(quad, Eights { digits, is_negative }.number(), distance)
 }
 
-/// `head` has the first eight bytes of each token, and `tail` the second eight.
+/// The same, by picking: a place up to that of the point takes the byte before it.
 #[inline(always)]
-fn convert<const WIDTH: usize>(quad: Quad) -> Vector {
-    let cpu = quad.cpu;
-    let bits = quad.lengths() << 3;
-    let tail_bits = if WIDTH > 8 { bits.saturating_sub_u16(64) } else { cpu.each(0) };
-    let (even, odd) = quad.first_sixteen();
-    let head = even.first_lanes(odd);
-    let is_negative = head.starts_with_minus();
-    let (head, head_is_late) = cut(cpu, head.equals_u8(MINUS).clears(head), bits);
-    let (tail, tail_is_late) = cut(cpu, even.second_lanes(odd), tail_bits);
-    let tail_is_late = tail_is_late | cpu.each(0).exceeds(head_is_late);
+fn up_to_sixteen(quad: Quad) -> Vector {
+    let Sixteens { even, odd, is_negative } = quad.sixteens(Sign::Minus, quad.lengths());
+    let distances = quad.cpu.load_halves(DISTANCES, DISTANCES);
+    let at_even = even.equals_u8(POINTS) & distances;
+    let at_odd = odd.equals_u8(POINTS) & distances;
+    let distance = (at_even.first_lanes(at_odd) | at_even.second_lanes(at_odd)).distance_u8(0);
 
-    // The late bytes move up by one, over the point.
-    let head = head_is_late.clears(head) | (head_is_late & (head >> 8 | tail << 56));
-    let tail = tail_is_late.clears(tail) | (tail_is_late & (tail >> 8));
-    let places = cpu.each(0).sub_u8(head_is_late.add_u8(tail_is_late)).distance_u8(0);
+    // With no point this is 127, and nothing moves.
+    let fraction = (distance - 1) & 127;
+    let places = quad.cpu.load_halves(PLACES, PLACES);
+    let even = even.pick_u8(places.add_u8(distances.exceeds_i8(fraction.spread_even())));
+    let odd = odd.pick_u8(places.add_u8(distances.exceeds_i8(fraction.spread_odd())));
+    finish(quad, Sixteens { even, odd, is_negative }.number(), distance)
+}
 
+/// `distance` is that of the point from the end, or zero if there is none.
+#[inline(always)]
+fn finish(quad: Quad, number: Number, distance: Vector) -> Vector {
+    let Number { magnitude, is_negative, faults } = number;
     // ".5" is left out along with ".", "-" and "-.".
-    let has_no_whole_part = (places - is_negative).exceeds(15);
-    let is_unusual = has_no_whole_part | bits.exceeds(128);
-    let is_known = (head.max_u8(tail) | is_unusual).all_digits();
+    let has_whole_part = (quad.lengths() + is_negative).exceeds(distance);
+    let excess = quad.lengths().saturating_sub_u16(16) | magnitude >> 52;
+    let is_known = has_whole_part & (faults | excess).equals(0);
 
-    let digits = float(head.eights()).mul_f64(TEN_TO_8).add_f64(float(tail.eights()));
-    let magnitude = digits.div_f64(power_of_ten(cpu, places));
-    // All ones make a NaN.
-    magnitude | is_negative << 63 | is_known.clears(u64::MAX)
-}
-
-/// Clears all but the first `bits` of each lane. Also marks the bytes from the first point on, or
-/// else the cleared ones: `x | -x` sets every bit from the lowest one of `x` up.
-#[inline(always)]
-fn cut(cpu: Avx2, bytes: Vector, bits: Vector) -> (Vector, Vector) {
-    let is_outside = cpu.each(u64::MAX) << bits;
-    let inside = is_outside.clears(bytes);
-    let stops = inside.equals_u8(POINTS) | is_outside;
-    (inside, stops | (cpu.each(0) - stops))
-}
-
-/// AVX2 cannot convert 64-bit integers. But the float 2^52 + n has n as its low bits.
-#[inline(always)]
-fn float(integers: Vector) -> Vector {
-    (integers | TWO_TO_52).add_f64(MINUS_TWO_TO_52)
+    // AVX2 cannot convert 64-bit integers. But the float 2^52 + n has n as its low bits.
+    let float = (magnitude | TWO_TO_52).add_f64(MINUS_TWO_TO_52);
+    let quotient = float.div_f64(power_of_ten(quad.cpu, distance.saturating_sub_u16(1)));
+    is_known.select(quotient | is_negative << 63, NAN)
 }
 
 /// A vector holds eight powers, since their low 32 bits are zero. 10^13 is 10^5 * 10^8.

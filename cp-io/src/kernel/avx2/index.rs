@@ -1,10 +1,11 @@
 //! Finds tokens, 32 bytes at a time.
 
-use super::vector::{Avx2, Vector, BYTES};
-use crate::kernel::{EACH_U16, EACH_U8, ZEROS};
-use crate::tokens::{Offsets, Tokens, BLOCK, MOST_TOKENS, PAD};
+use super::vector::{Avx2, Vector, BYTES, EACH_U16};
+use crate::kernel::{portable, ZEROS};
+use crate::tokens::{List, Tokens, BLOCK, MOST_TOKENS, PAD};
 
-const OFFSETS_A_VECTOR: usize = BYTES / 2;
+/// How many entries of a list fill a vector.
+const ENTRIES: usize = BYTES / 2;
 
 /// For each mask of eight bits, the bytes of the `u16`s that it chooses: 2 3 8 9 for `0b1_0010`.
 static CHOSEN: [u128; 256] = {
@@ -21,65 +22,76 @@ static CHOSEN: [u128; 256] = {
 /// What one sweep over the text found.
 struct Sweep {
     edges: usize,
-    blanks: u64,
+    blanks: usize,
     is_plain: bool,
 }
 
+#[inline(always)]
 pub fn index(cpu: Avx2, tokens: &mut Tokens) {
-    cpu.enter(
-        #[inline(always)]
-        || {
-            let (text, previous) = (&tokens.padded[PAD..], &tokens.padded[PAD - 1..]);
-            let ends = sweep(cpu, text, previous, tokens.length, &mut tokens.ends);
-            tokens.count = ends.edges;
-            tokens.is_plain = ends.is_plain;
-            // Where single blanks part the tokens, each starts one byte after the last one's end.
-            if ends.blanks == ends.edges as u64 {
-                tokens.starts[0] = 0;
-                for first in (0..tokens.count).step_by(OFFSETS_A_VECTOR) {
-                    let starts = cpu.load(&tokens.ends[first..]) + EACH_U16;
-                    starts.store(&mut tokens.starts[first + 1..]);
-                }
-            } else {
-                sweep(cpu, previous, text, tokens.length, &mut tokens.starts);
-            }
-            tokens.longest = longest(cpu, tokens);
-        },
-    )
+    let Tokens { padded, size, starts, ends, lengths, .. } = tokens;
+    let (text, previous) = (&padded[PAD..], &padded[PAD - 1..]);
+    let Sweep { edges: count, blanks, is_plain } = sweep(cpu, text, previous, *size, ends);
+    let count = count.min(MOST_TOKENS);
+    if blanks == count {
+        // Single blanks part the tokens, so each starts one byte after the last one's end.
+        starts[0] = 0;
+        for first in (0..count).step_by(ENTRIES) {
+            cpu.load(&ends[first..]).add_u16(EACH_U16).store(&mut starts[first + 1..]);
+        }
+    } else {
+        sweep(cpu, previous, text, *size, starts);
+    }
+
+    // The last vector is filled up with empty tokens.
+    starts[count..][..ENTRIES].fill(0);
+    ends[count..][..ENTRIES].fill(0);
+    let mut longest = cpu.each(0);
+    for first in (0..count).step_by(ENTRIES) {
+        let differences = cpu.load(&ends[first..]).sub_u16(cpu.load(&starts[first..]));
+        differences.store(&mut lengths[first..]);
+        longest = longest.max_u16(differences);
+    }
+    tokens.longest = longest.to_array::<u16, ENTRIES>().into_iter().fold(0, u16::max);
+    tokens.count = count;
+    tokens.is_plain = is_plain;
 }
 
 /// Lists each offset at which `blank` has whitespace and `solid`, the same text one byte away, has
 /// none. Two neighbouring bytes hold one such edge at most, so a pair needs one bit and one offset:
 ///
 /// ```text
-/// text, in pairs  12 _3 4_ 56 7_    with _ for a space
-/// mask            0  1  1  0  1
-/// offsets         0  2  5  6  9     one more if the edge is the pair's second byte
-/// chosen          2  5  9
+/// text, in pairs  12  _3  4_  56  7_    with _ for a space
+/// pair ends        2   4   6   8  10
+/// steps back       0  -2  -1   0  -1    their signs are the mask
+/// chosen               2   5       9
 /// ```
 #[inline(always)]
-fn sweep(cpu: Avx2, blank: &[u8], solid: &[u8], length: usize, list: &mut Offsets) -> Sweep {
-    let mut pairs = cpu.load::<u16>(&[0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30]);
-    let (mut count, mut blanks, mut greatest) = (0, cpu.each(0), cpu.each(0));
-    for stride in 0..length.min(BLOCK).div_ceil(BYTES) {
+fn sweep(cpu: Avx2, blank: &[u8], solid: &[u8], size: usize, list: &mut List) -> Sweep {
+    const STEPS: u64 = EACH_U16 * u16::from_le_bytes([2, 1]) as u64;
+    let mut pair_ends =
+        cpu.load::<u16>(&[2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32]);
+    let (mut edges, mut blanks, mut greatest) = (0, cpu.each(0), cpu.each(0));
+    for stride in 0..size.min(BLOCK).div_ceil(BYTES) {
         let bytes = cpu.load(&blank[stride * BYTES..]);
         let is_blank = whitespace(cpu, bytes);
         blanks = blanks.sub_u8(is_blank);
         greatest = greatest.max_u8(is_blank.clears(bytes ^ ZEROS));
 
         let is_edge = whitespace(cpu, cpu.load(&solid[stride * BYTES..])).clears(is_blank);
-        let offsets = pairs + is_edge.top_bit_u16();
-        let masks = is_edge.weigh_u8(EACH_U8).narrow_u16(0).top_bits();
-        let [low, _, high, _] = masks.to_le_bytes();
+        let steps_back = cpu.each(STEPS).weigh_u8(is_edge);
+        let offsets = pair_ends.add_u16(steps_back);
+        pair_ends = pair_ends.add_u16(EACH_U16 * BYTES as u64);
+
         // Storing all eight offsets needs no branch; the next store overwrites the spare ones.
-        offsets.store_picked::<0>(&CHOSEN[usize::from(low)], &mut list[count % MOST_TOKENS..]);
-        count += low.count_ones() as usize;
-        offsets.store_picked::<1>(&CHOSEN[usize::from(high)], &mut list[count % MOST_TOKENS..]);
-        count += high.count_ones() as usize;
-        pairs = pairs + EACH_U16 * BYTES as u64;
+        let masks = cpu.each(0).narrow_i16(steps_back).top_bits() as usize;
+        let (low, high) = (masks >> 8 & 0xFF, masks >> 24);
+        let room = &mut list[edges % MOST_TOKENS..];
+        offsets.store_picked::<0>(&CHOSEN[low], room);
+        offsets.store_picked::<1>(&CHOSEN[high], &mut room[low.count_ones() as usize..]);
+        edges += masks.count_ones() as usize;
     }
-    let is_plain = greatest.all_digits().top_bits() == u32::MAX;
-    Sweep { edges: count, blanks: sum_of_bytes(blanks), is_plain }
+    let is_plain = greatest.over_nine().equals(0).top_bits() == u32::MAX;
+    Sweep { edges, blanks: sum_of_bytes(blanks), is_plain }
 }
 
 /// The five whitespace bytes differ in their low four bits, so each finds itself in this table.
@@ -89,44 +101,24 @@ fn whitespace(cpu: Avx2, bytes: Vector) -> Vector {
     cpu.load_halves(BY_LOW_BITS, BY_LOW_BITS).pick_u8(bytes).equals_u8(bytes)
 }
 
-#[inline(always)]
-fn longest(cpu: Avx2, tokens: &mut Tokens) -> u16 {
-    // The last vector is filled up with empty tokens.
-    cpu.each(0).store(&mut tokens.starts[tokens.count..]);
-    cpu.each(0).store(&mut tokens.ends[tokens.count..]);
-    let mut longest = cpu.each(0);
-    for first in (0..tokens.count).step_by(OFFSETS_A_VECTOR) {
-        let lengths = cpu.load(&tokens.ends[first..]).sub_u16(cpu.load(&tokens.starts[first..]));
-        longest = longest.max_u16(lengths);
-    }
-    let mut lanes = [0; OFFSETS_A_VECTOR];
-    longest.store(&mut lanes);
-    lanes.into_iter().fold(0, u16::max)
-}
-
 /// A match is all ones, which is -1, so subtracting it counts it. A byte holds 255 of them.
-pub fn count(cpu: Avx2, text: &[u8], mask: u8, bits: u8) -> u64 {
-    let (rows, rest) = text.split_at(text.len() - text.len() % BYTES);
-    let mut total = crate::kernel::portable::count(rest, mask, bits);
-    cpu.enter(
-        #[inline(always)]
-        || {
-            let (mask, bits) = (cpu.load(&[mask; BYTES]), cpu.load(&[bits; BYTES]));
-            for run in rows.chunks(255 * BYTES) {
-                let mut matches = cpu.each(0);
-                for row in run.chunks_exact(BYTES) {
-                    matches = matches.sub_u8((cpu.load(row) & mask).equals_u8(bits));
-                }
-                total += sum_of_bytes(matches);
-            }
-            total
-        },
-    )
+#[inline(always)]
+pub fn count(cpu: Avx2, text: &[u8], mask: u8, bits: u8) -> usize {
+    let mut total = 0;
+    for run in text.chunks(255 * BYTES) {
+        let mut matches = cpu.each(0);
+        let rows = run.chunks_exact(BYTES);
+        total += portable::count(rows.remainder(), mask, bits);
+        for row in rows {
+            let masked = cpu.load(row) & cpu.load(&[mask; BYTES]);
+            matches = matches.sub_u8(masked.equals_u8(cpu.load(&[bits; BYTES])));
+        }
+        total += sum_of_bytes(matches);
+    }
+    total
 }
 
 #[inline(always)]
-fn sum_of_bytes(bytes: Vector) -> u64 {
-    let mut sums = [0u64; 4];
-    bytes.distance_u8(0).store(&mut sums);
-    sums[0] + sums[1] + sums[2] + sums[3]
+fn sum_of_bytes(bytes: Vector) -> usize {
+    bytes.distance_u8(0).to_array::<u64, 4>().iter().sum::<u64>() as usize
 }

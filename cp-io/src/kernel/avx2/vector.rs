@@ -6,6 +6,8 @@ use std::mem::{size_of, transmute};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 pub const BYTES: usize = 32;
+/// Times a `u16`, this is that number in all four places of a lane.
+pub const EACH_U16: u64 = u64::MAX / 0xFFFF;
 const HALF: usize = BYTES / 2;
 
 /// Proof that the processor has AVX2 and POPCNT.
@@ -16,14 +18,14 @@ pub struct Avx2(());
 #[derive(Clone, Copy)]
 pub struct Vector(__m256i);
 
-/// Numbers that have no padding, and that any bits make.
-pub trait Number: Copy {}
-impl Number for u8 {}
-impl Number for u16 {}
-impl Number for u32 {}
-impl Number for u64 {}
-impl Number for i64 {}
-impl Number for f64 {}
+/// Scalars that have no padding, and that any bits make.
+pub trait Scalar: Copy {}
+impl Scalar for u8 {}
+impl Scalar for u16 {}
+impl Scalar for u32 {}
+impl Scalar for u64 {}
+impl Scalar for i64 {}
+impl Scalar for f64 {}
 
 /// A vector, or a `u64` that stands for itself in each lane.
 pub trait Operand: Copy {
@@ -71,7 +73,7 @@ impl Avx2 {
 
     /// The first 32 bytes of `numbers`.
     #[inline(always)]
-    pub fn load<T: Number>(self, numbers: &[T]) -> Vector {
+    pub fn load<T: Scalar>(self, numbers: &[T]) -> Vector {
         let source = numbers[..BYTES / size_of::<T>()].as_ptr();
         // SAFETY: `self` proves AVX2, and the slice has 32 bytes.
         Vector(unsafe { _mm256_loadu_si256(source.cast()) })
@@ -133,12 +135,14 @@ impl Vector {
         // Comparisons give all ones or zero. `exceeds` takes its lanes as signed.
         equals = _mm256_cmpeq_epi64,
         exceeds = _mm256_cmpgt_epi64,
+        exceeds_i8 = _mm256_cmpgt_epi8,
         equals_u8 = _mm256_cmpeq_epi8,
         // `other & !self`.
         clears = _mm256_andnot_si256,
         add_u8 = _mm256_add_epi8,
         sub_u8 = _mm256_sub_epi8,
         max_u8 = _mm256_max_epu8,
+        add_u16 = _mm256_add_epi16,
         max_u16 = _mm256_max_epu16,
         sub_u16 = _mm256_sub_epi16,
         saturating_sub_u8 = _mm256_subs_epu8,
@@ -157,7 +161,7 @@ impl Vector {
         // The bytes at the places that `other` lists, modulo 16; zero for a place from 128 up.
         pick_u8 = _mm256_shuffle_epi8,
         // The numbers of `self` and then those of `other`, each at half its width.
-        narrow_u16 = _mm256_packus_epi16,
+        narrow_i16 = _mm256_packs_epi16,
         narrow_u32 = _mm256_packus_epi32,
         // The first lanes of `self` and of `other`, or their second lanes.
         first_lanes = _mm256_unpacklo_epi64,
@@ -169,13 +173,6 @@ impl Vector {
     pub fn top_bits(self) -> u32 {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_movemask_epi8(self.0) as u32 }
-    }
-
-    /// The top bit of each `u16`, as 0 or 1.
-    #[inline(always)]
-    pub fn top_bit_u16(self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_srli_epi16(self.0, 15) })
     }
 
     /// The lanes of `set` where this has its top bit, and of `clear` elsewhere.
@@ -210,20 +207,27 @@ impl Vector {
     }
 
     #[inline(always)]
-    pub fn store<T: Number>(self, numbers: &mut [T]) {
+    pub fn store<T: Scalar>(self, numbers: &mut [T]) {
         let target = numbers[..BYTES / size_of::<T>()].as_mut_ptr();
-        // SAFETY: `self` proves AVX2, the slice has 32 bytes, and any bits make a `Number`.
+        // SAFETY: `self` proves AVX2, the slice has 32 bytes, and any bits make a `Scalar`.
         unsafe { _mm256_storeu_si256(target.cast(), self.0) }
+    }
+
+    #[inline(always)]
+    pub fn to_array<T: Scalar + Default, const N: usize>(self) -> [T; N] {
+        let mut numbers = [T::default(); N];
+        self.store(&mut numbers);
+        numbers
     }
 
     /// Stores the bytes of one half that `places` picks, as `pick_u8` does.
     #[inline(always)]
-    pub fn store_picked<const HALF: i32>(self, places: &u128, numbers: &mut [u16]) {
+    pub fn store_picked<const WHICH: i32>(self, places: &u128, numbers: &mut [u16]) {
         let target = numbers[..8].as_mut_ptr();
         // SAFETY: `self` proves AVX2, and `places` and the slice have 16 bytes each.
         unsafe {
             let places = _mm_loadu_si128((places as *const u128).cast());
-            let half = _mm256_extracti128_si256::<HALF>(self.0);
+            let half = _mm256_extracti128_si256::<WHICH>(self.0);
             _mm_storeu_si128(target.cast(), _mm_shuffle_epi8(half, places));
         }
     }
