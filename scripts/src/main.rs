@@ -1,8 +1,28 @@
-//! `cp-scripts`: bundle, judge, stress and new-problem. `docs/code-map.md` shows the way around.
+//! `cp-scripts`: the commands' arguments, their steps, reports and exit codes.
+//!
+//! This is the only crate of the tools that prints. It knows nothing of tokens or system calls.
+//! `docs/code-map.md` shows the way around.
 
+mod arguments;
 mod commands;
-mod judge;
+mod error;
+mod helpers;
+mod problem;
+mod report;
+mod scaffold;
+mod stress;
+mod submission;
+mod task;
 
-fn main() -> std::process::ExitCode {
-    commands::run(std::env::args_os().skip(1).collect()).into()
+use std::process::ExitCode;
+
+use cp_system::process;
+
+fn main() -> ExitCode {
+    const BY_SIGNAL: u8 = 128;
+    let status = process::supervise(|| {
+        let words: Vec<_> = std::env::args_os().skip(1).collect();
+        commands::run(&words).unwrap_or_else(|error| error.report())
+    });
+    process::interrupt().map_or(status as u8, |signal| BY_SIGNAL + signal).into()
 }

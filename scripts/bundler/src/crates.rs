@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use cp_system::Snapshot;
+
 use super::load::Loader;
 use super::path_starts::PathStarts;
 use super::syntax::{keep, Group};
 use super::Unit;
-use cp_system::error::{Error, Result};
+use crate::error::{Error, Result};
 
 pub const SOLUTION: usize = 0;
 
@@ -37,7 +39,7 @@ impl Crate<'_> {
 
 /// Like rustc, passes over a dependency that is never named, so a template may list any number.
 /// Also returns what the crates' macros may name, wherever they are called.
-pub fn load(units: &[Unit]) -> Result<(Vec<Crate<'_>>, PathStarts)> {
+pub fn load<'a>(units: &'a [Unit], sources: &Snapshot) -> Result<(Vec<Crate<'a>>, PathStarts)> {
     let mut crates = Vec::new();
     let mut named = Vec::new();
     let mut named_by_macros = PathStarts::default();
@@ -49,7 +51,7 @@ pub fn load(units: &[Unit]) -> Result<(Vec<Crate<'_>>, PathStarts)> {
                 continue;
             }
             places.insert(index, crates.len());
-            let loaded = load_one(&units[index], index != SOLUTION)?;
+            let loaded = load_one(&units[index], index != SOLUTION, sources)?;
             named.push(PathStarts::in_crate(&loaded.root.tokens));
             named_by_macros.add_rules(&loaded.root.tokens);
             crates.push(loaded);
@@ -74,15 +76,15 @@ pub fn load(units: &[Unit]) -> Result<(Vec<Crate<'_>>, PathStarts)> {
     Ok((crates, named_by_macros))
 }
 
-fn load_one(unit: &Unit, is_library: bool) -> Result<Crate<'_>> {
+fn load_one<'a>(unit: &'a Unit, is_library: bool, sources: &Snapshot) -> Result<Crate<'a>> {
     if let Some(obstacle) = obstacle(unit) {
-        let manifest = unit.manifest.display();
+        let manifest = cp_system::text::path(&unit.manifest);
         return Err(Error::Refused(format!(
             "cannot bundle `{}`: {manifest}: {obstacle}",
             unit.package
         )));
     }
-    let mut loader = Loader::new(unit, is_library);
+    let mut loader = Loader::new(unit, is_library, sources);
     let root = loader.load_crate()?;
     Ok(Crate { unit, root, dependencies: Vec::new(), files: loader.files, module: "" })
 }

@@ -7,9 +7,9 @@ use std::path::Path;
 use super::crates::{Crate, SOLUTION};
 use super::refusal;
 use super::syntax::{keep, Origin, Token, Tokens};
-use cp_system::error::{Error, Result};
+use crate::error::{Error, Result};
 use cp_system::files;
-use cp_toolchain::compiler::{diagnostics, Compiler};
+use cp_toolchain::{diagnostics, Compiler};
 
 /// Each lint, the edition that makes the change, and whether it is sure to alter behaviour.
 const LINTS: [(&str, u16, bool); 10] = [

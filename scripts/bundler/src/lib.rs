@@ -3,6 +3,7 @@
 mod attributes;
 mod crates;
 mod editions;
+mod error;
 mod load;
 mod macros;
 mod path_starts;
@@ -15,9 +16,9 @@ mod syntax;
 
 use std::collections::HashMap;
 
-use cp_system::error::{Error, Result};
-use cp_toolchain::compiler::Compiler;
-use cp_toolchain::workspace::Unit;
+use cp_system::Snapshot;
+use cp_toolchain::Compiler;
+use cp_toolchain::Unit;
 use crates::{Crate, SOLUTION};
 use macros::Macros;
 use path_starts::PathStarts;
@@ -28,6 +29,7 @@ use scopes::Scopes;
 use syntax::item::items;
 use syntax::{code, Group, Origin};
 
+pub use error::{Error, Result};
 pub use print::Listing;
 
 pub struct Bundle {
@@ -36,15 +38,18 @@ pub struct Bundle {
     libraries: Group,
     /// What goes above each library's module, by the module's name.
     headings: HashMap<&'static str, String>,
-    /// The files that it was made from.
-    pub sources: Vec<&'static str>,
     pub warnings: Vec<String>,
 }
 
 impl Bundle {
     /// `units` starts with the solution.
-    pub fn new(units: &[Unit], keep_unused: bool, compiler: &Compiler) -> Result<Self> {
-        let (mut crates, named_by_macros) = crates::load(units)?;
+    pub fn new(
+        units: &[Unit],
+        keep_unused: bool,
+        compiler: &Compiler,
+        sources: &Snapshot,
+    ) -> Result<Self> {
+        let (mut crates, named_by_macros) = crates::load(units, sources)?;
         link(&mut crates, &named_by_macros)?;
         let mut bundle = Self::assemble(&mut crates);
         if !keep_unused {
@@ -64,7 +69,6 @@ impl Bundle {
         attributes::move_to_root(crates);
         let mut libraries = Group::empty();
         let mut headings = HashMap::new();
-        let sources = crates.iter().flat_map(|each| &each.files).map(|(path, _)| *path).collect();
         let mut solution = std::mem::replace(&mut crates[SOLUTION].root, Group::empty());
         if crates.len() > 1 {
             let allowed = attributes::lints_to_allow(&mut solution).join(", ");
@@ -80,7 +84,7 @@ impl Bundle {
                 libraries.tokens.push(root.enclose(" {}"));
             }
         }
-        Self { solution, libraries, headings, sources, warnings: Vec::new() }
+        Self { solution, libraries, headings, warnings: Vec::new() }
     }
 
     /// Turns lints off for the whole file.

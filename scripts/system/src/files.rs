@@ -1,38 +1,69 @@
-//! Files that are written whole or not at all, and a folder that cleans up after itself.
+//! Files that are written whole or not at all.
 
-use std::fs;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::error::{Context, Result};
+use crate::scratch::unique_name;
+use crate::{platform, Context, Result};
 
 /// The real path, without the `\\?\` that Windows puts in front.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let real = fs::canonicalize(path)?;
-    let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
-    Ok(plain.filter(|text| !text.starts_with("UNC")).map_or(real.clone(), PathBuf::from))
-}
-
-/// A name that no other run uses.
-fn unique_name() -> String {
-    let nanoseconds =
-        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().subsec_nanos();
-    format!("{}-{nanoseconds}", std::process::id())
-}
-
-pub fn write_whole(path: &Path, content: &[u8]) -> Result {
-    let path = &resolve(path).unwrap_or_else(|_| path.into());
-    // A device or a pipe is to be written to, not replaced.
-    if path.exists() && !path.is_file() {
-        return fs::write(path, content).context("write", path);
+    match real.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
+        Some(plain) if !plain.starts_with("UNC") => Ok(plain.into()),
+        _ => Ok(real),
     }
-    let temporary = path.with_file_name(format!(".{}.part", unique_name()));
-    let written = fs::write(&temporary, content).and_then(|()| fs::rename(&temporary, path));
+}
+
+/// Whether `path` is a device, a pipe or an open descriptor, which cannot be replaced.
+pub fn is_device(path: &Path) -> bool {
+    // `/dev/stdout` leads by way of such a folder to whatever file the shell has opened.
+    let is_descriptor = |link: PathBuf| {
+        let folder = link.parent().and_then(|folder| resolve(folder).ok()).unwrap_or_default();
+        folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
+    };
+    path.exists() && !path.is_file() || links_from(path).any(is_descriptor)
+}
+
+/// `path`, and each path that following it as a symbolic link leads to.
+fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.into()), follow).take(MOST_LINKS)
+}
+
+/// Replaces a file in one step, keeping its mode and any link to it. A device is written in place.
+pub fn write_whole(path: &Path, content: &[u8]) -> Result {
+    if is_device(path) {
+        let device = File::options().append(true).open(path);
+        return device.and_then(|mut device| device.write_all(content)).context("write", path);
+    }
+    let target = links_from(path).last().unwrap_or_default();
+    let draft = target.with_file_name(format!(".{}.part", unique_name()));
+    let written = replace(&target, &draft, content);
     if written.is_err() {
-        let _ = fs::remove_file(&temporary);
+        let _ = fs::remove_file(&draft);
     }
     written.context("write", path)
+}
+
+fn replace(target: &Path, draft: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = File::create(draft)?;
+    if let Ok(old) = fs::metadata(target) {
+        if old.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        platform::copy_owner(&old, &file);
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(content)?;
+    drop(file);
+    fs::rename(draft, target)
+}
+
+pub fn create_folder(path: &Path) -> Result {
+    fs::create_dir_all(path).context("create", path)
 }
 
 pub fn remove_if_present(path: &Path) -> Result {
@@ -42,31 +73,7 @@ pub fn remove_if_present(path: &Path) -> Result {
     }
 }
 
-/// A folder of this run's own, removed on drop.
-pub struct Scratch(PathBuf);
-
-impl Scratch {
-    pub fn new(parent: &Path) -> Result<Self> {
-        // Only a run that was killed outright leaves its folder behind.
-        const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 60 * 60);
-        for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-            let age = entry.metadata().and_then(|data| data.modified()).map(|time| time.elapsed());
-            if matches!(age, Ok(Ok(age)) if age > ABANDONED_AFTER) {
-                let _ = fs::remove_dir_all(entry.path());
-            }
-        }
-        let path = parent.join(unique_name());
-        fs::create_dir_all(&path).context("create", &path)?;
-        Ok(Self(path))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
+/// Zero for a file that is not there.
+pub fn size(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
 }

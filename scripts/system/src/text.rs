@@ -1,29 +1,63 @@
 //! Other people's text, made safe to show.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
-/// Spells out control and invisible characters, and bytes that are not UTF-8.
-pub fn escape(mut bytes: &[u8]) -> String {
+/// Whether a character could steer a terminal, or change how the text around it reads.
+fn is_unsafe(character: char) -> bool {
+    let is_format = matches!(
+        character,
+        '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}'
+            | '\u{2060}'..='\u{2069}' | '\u{FEFF}'
+    );
+    character.is_control() || is_format
+}
+
+/// Whether a character looks like a plain space, or like nothing.
+fn is_invisible(character: char) -> bool {
+    character.is_whitespace() && character != ' '
+        || matches!(character, '\u{AD}' | '\u{200C}' | '\u{200D}')
+}
+
+/// Spells out control characters, and bytes that are not UTF-8. Any script stays as it is.
+pub fn escape(bytes: &[u8]) -> String {
+    spell_out(bytes, is_unsafe)
+}
+
+/// Also spells out what cannot be seen, for a text that is compared with another.
+pub fn reveal(bytes: &[u8]) -> String {
+    spell_out(bytes, |character| is_unsafe(character) || is_invisible(character))
+}
+
+fn spell_out(mut bytes: &[u8], is_odd: fn(char) -> bool) -> String {
     let mut shown = String::new();
     while !bytes.is_empty() {
         let valid = std::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
         for character in String::from_utf8_lossy(&bytes[..valid]).chars() {
-            match character {
-                '\\' | '"' | '\'' => shown.push(character),
-                _ => shown.extend(character.escape_debug()),
+            if is_odd(character) {
+                shown.extend(character.escape_default());
+            } else {
+                shown.push(character);
             }
         }
-        shown.extend(bytes.get(valid).map(|byte| format!("\\x{byte:02x}")));
+        if let Some(invalid) = bytes.get(valid) {
+            shown += &format!("\\x{invalid:02x}");
+        }
         bytes = bytes.get(valid + 1..).unwrap_or(&[]);
     }
     shown
 }
 
-/// Relative to the current folder, if it is inside it.
+/// `path` from the current folder, if it is inside it.
+pub fn relative(path: &Path) -> &Path {
+    match path.strip_prefix(std::env::current_dir().unwrap_or_default()) {
+        Ok(rest) if !rest.as_os_str().is_empty() => rest,
+        _ => path,
+    }
+}
+
 pub fn path(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let relative = path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty());
-    escape(relative.unwrap_or(path).as_os_str().as_encoded_bytes())
+    escape(relative(path).as_os_str().as_encoded_bytes())
 }
 
 pub fn clip(text: &str, width: usize) -> String {
@@ -33,14 +67,19 @@ pub fn clip(text: &str, width: usize) -> String {
     }
 }
 
-/// `word` as one argument of a shell command.
-pub fn quote(word: &str) -> String {
+/// `word` as one argument of a shell command, in a form that `escape` leaves alone.
+pub fn quote(word: &OsStr) -> String {
+    let bytes = word.as_encoded_bytes();
+    let text = escape(bytes);
     let is_plain =
-        |c: char| c.is_alphanumeric() || "-_./=+:,".contains(c) || cfg!(windows) && c == '\\';
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.into();
+        |c: char| c.is_alphanumeric() || "-_./=+:".contains(c) || cfg!(windows) && c == '\\';
+    if cfg!(unix) && text.as_bytes() != bytes {
+        format!("$'{}'", bytes.escape_ascii())
+    } else if !text.is_empty() && text.chars().all(is_plain) {
+        text
+    } else {
+        format!("'{}'", text.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
     }
-    format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
 }
 
 /// With a comma between thousands.
@@ -56,11 +95,38 @@ pub fn mebibytes(bytes: u64) -> String {
     format!("{} MiB", amount.trim_end_matches(".0"))
 }
 
+/// The first `most` items, and how many more there are.
+pub fn list(items: &[String], most: usize) -> String {
+    if items.len() <= most {
+        return items.join(", ");
+    }
+    format!("{}, and {} more", items[..most].join(", "), items.len() - most)
+}
+
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn nothing_that_moves_the_cursor_or_hides_gets_through() {
-        let shown = super::escape(b"a\x1B[2J\r\t\xFF\xC3\xA9\xC2\xA0\xE2\x80\xAE\"\\");
-        assert_eq!(shown, r#"a\u{1b}[2J\r\t\xffé\u{a0}\u{202e}"\"#);
+    fn nothing_that_moves_the_cursor_gets_through() {
+        let shown = escape(b"a\x1B[2J\r\t\xFF\xC3\xA9\xC2\x9B\xE2\x80\xAE\"\\");
+        assert_eq!(shown, r#"a\u{1b}[2J\r\t\xffé\u{9b}\u{202e}"\"#);
+    }
+
+    #[test]
+    fn every_script_stays_and_odd_spaces_are_only_revealed() {
+        let text = "ทดสอบที่ हिंदी cafe\u{301}\u{3000}می\u{200C}خواهم";
+        assert_eq!(escape(text.as_bytes()), text);
+        assert_eq!(reveal("\u{FEFF}é\u{A0}1 2".as_bytes()), r"\u{feff}é\u{a0}1 2");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_word_is_quoted_for_the_shell() {
+        for (word, quoted) in
+            [("a/字.in", "a/字.in"), ("it's $x", r"'it'\''s $x'"), ("a\n'\x1B", r"$'a\n\'\x1b'")]
+        {
+            assert_eq!(quote(word.as_ref()), quoted);
+        }
     }
 }

@@ -27,11 +27,13 @@ fn a_refusal_or_a_failure_leaves_nothing_behind() {
     {
         sandbox.run(&["new-problem", name]).expect(2, &["cannot add"]);
     }
-    // Valid TOML, but in a form that the command does not edit.
-    let root = "workspace = { members = [\"app\"], resolver = \"2\" }\n";
-    sandbox.write("Cargo.toml", root);
-    let lock = sandbox.read("Cargo.lock");
-    sandbox.run(&["new-problem", "fine"]).expect(2, &[]);
-    assert_eq!([sandbox.read("Cargo.toml"), sandbox.read("Cargo.lock")], [root, &lock]);
-    assert!(!sandbox.has("fine") && !sandbox.has("judge-data/fine"));
+    let manifests = || [sandbox.read("Cargo.toml"), sandbox.read("Cargo.lock")];
+    let before = manifests();
+    sandbox.run(&["new-problem", "fine", "app"]).expect(2, &["cannot add \"app\""]);
+    sandbox.write("scripts/template/Cargo.toml.in", "[package]\nname = \"@name@\"\nedition = 7");
+    sandbox.run(&["new-problem", "fine", "deep/er"]).expect(2, &["cargo says", "edition"]);
+    assert_eq!(manifests(), before);
+    for path in ["fine", "deep", "judge-data/fine", "judge-data/deep-er"] {
+        assert!(!sandbox.has(path), "{path}");
+    }
 }

@@ -1,5 +1,17 @@
-//! What cargo and rustc say and build.
+//! What cargo and rustc say and build, and the cache of it. Cargo reads the TOML.
+//!
+//! It knows nothing of bundling or judging, and never prints.
 
-pub mod compiler;
-pub mod json;
-pub mod workspace;
+mod cargo;
+mod cargo_build;
+mod compiler;
+mod error;
+mod package;
+mod units;
+mod workspace;
+
+pub use compiler::{diagnostics, Built, Compiler, NewerItem, NewerItems, SOURCE_NAME};
+pub use error::{Error, Result};
+pub use package::{Kind, Package, Target};
+pub use units::Unit;
+pub use workspace::Workspace;

@@ -3,12 +3,12 @@
 
 use std::ops::Range;
 
+use crate::error::Result;
 use crate::syntax::item::{self, is_boundary, item_at};
 use crate::syntax::literal::string_value;
 use crate::syntax::role::{std_call_start, Role};
 use crate::syntax::{code, split_at_commas, Edits, Group, Token, Tokens};
 use crate::{refusal, Unit};
-use cp_system::error::Result;
 
 /// Settles conditions and deletes disabled items. Anything else that is disabled, such as a
 /// field, stays behind `#[cfg(any())]`, as finding its end would take a full parser.

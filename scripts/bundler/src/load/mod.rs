@@ -5,7 +5,6 @@ mod cfg;
 mod modules;
 mod strip;
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -14,8 +13,9 @@ use super::syntax::lexer::lex;
 use super::syntax::role::Role;
 use super::syntax::{code, keep, Edits, Group, Origin, Token, Tokens};
 use super::{refusal, Unit};
+use crate::error::{Error, Result};
 use builtins::Expansion;
-use cp_system::error::{Error, Result};
+use cp_system::Snapshot;
 
 /// Files can include each other many times over, so the total needs a bound.
 const MAX_CRATE_MIB: usize = 32;
@@ -47,6 +47,7 @@ type Edit = (Range<usize>, Vec<Token>);
 pub struct Loader<'a> {
     unit: &'a Unit,
     is_library: bool,
+    sources: &'a Snapshot,
     open_files: Vec<&'static str>,
     /// The crate's macros so far that hide one of std's.
     own_macros: Vec<&'static str>,
@@ -56,9 +57,9 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(unit: &'a Unit, is_library: bool) -> Self {
+    pub fn new(unit: &'a Unit, is_library: bool, sources: &'a Snapshot) -> Self {
         let (open_files, own_macros, files) = Default::default();
-        Self { unit, is_library, open_files, own_macros, loaded_bytes: 0, files }
+        Self { unit, is_library, sources, open_files, own_macros, loaded_bytes: 0, files }
     }
 
     pub fn load_crate(&mut self) -> Result<Group> {
@@ -105,11 +106,13 @@ impl<'a> Loader<'a> {
     /// The file's real path, and its text as rustc would lex it.
     fn read(&mut self, path: &Path) -> Result<(&'static str, &'static str), String> {
         let unreadable = |error| format!("cannot read {}: {error}", path.display());
+        let bytes = self.sources.read(path).map_err(unreadable)?;
         let file = keep(cp_system::files::resolve(path).map_err(unreadable)?.display().to_string());
         if self.open_files.contains(&file) {
+            let file = cp_system::text::path(file.as_ref());
             return Err(format!("{file} is a part of itself; break the cycle"));
         }
-        let Ok(text) = String::from_utf8(fs::read(path).map_err(unreadable)?) else {
+        let Ok(text) = String::from_utf8(bytes) else {
             return Err(format!("{file} is not UTF-8; save it as UTF-8"));
         };
         let text = keep(text.strip_prefix('\u{FEFF}').unwrap_or(&text).replace("\r\n", "\n"));

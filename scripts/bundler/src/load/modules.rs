@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::{builtins, cfg, Edit, Loader, Place};
+use crate::error::Result;
 use crate::print::text_of;
 use crate::refusal;
 use crate::syntax::item::{is_boundary, item_at, Item, ItemKind};
 use crate::syntax::literal::string_value;
 use crate::syntax::{code, split_at_commas, Edits, Group, Origin, Token, Tokens};
-use cp_system::error::Result;
 
 impl Loader<'_> {
     /// The edit for a module whose declaration starts at `index`.
@@ -117,7 +117,8 @@ fn locate(
         return base.is_file().then(|| Place::of_file(base, depth)).ok_or(missing);
     }
     let (beside, within) = (outer.module_base.join(format!("{name}.rs")), base.join("mod.rs"));
-    let either = format!("{} or {}", beside.display(), within.display());
+    let either =
+        format!("{} or {}", cp_system::text::path(&beside), cp_system::text::path(&within));
     match (beside.is_file(), within.is_file()) {
         (true, false) => Ok(Place { module_base: base, ..Place::of_file(beside, depth) }),
         (false, true) => Ok(Place::of_file(within, depth)),

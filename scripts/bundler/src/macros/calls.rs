@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::export::unique_name;
 use super::{Macros, Names};
 use crate::crates::{Crate, SOLUTION};
+use crate::error::Result;
 use crate::syntax::item;
 use crate::syntax::role::{attribute_before, is_macro_call, is_member, is_std_macro, Role};
 use crate::syntax::use_tree::{imports_at, Import};
 use crate::syntax::{code, Edits, Group, Token, Tokens};
 use crate::{refusal, Unit};
-use cp_system::error::Result;
 
 pub fn qualify_calls(crates: &mut [Crate], macros: &Macros) -> Result {
     let modules: Vec<&str> = crates.iter().map(|each| each.module).collect();

@@ -16,8 +16,8 @@ use super::paths::Anchors;
 use super::syntax::role::Role;
 use super::syntax::Group;
 use super::{print, refusal};
+use crate::error::Result;
 use census::Census;
-use cp_system::error::Result;
 
 pub use calls::qualify_calls;
 pub use export::export;
@@ -84,7 +84,8 @@ impl Macros {
                 let mut versions = Vec::new();
                 for &user in &users {
                     let mut version = rules.clone();
-                    Loader::new(units[user], true).adopt_rules(&mut version)?;
+                    Loader::new(units[user], true, &Default::default())
+                        .adopt_rules(&mut version)?;
                     anchors[user].rewrite(&mut version, users.len() == 1);
                     versions.push(version);
                 }

@@ -37,13 +37,14 @@ impl Cache {
     /// Whether there was an entry to put at `destination`.
     pub fn fetch(&self, name: &str, key: u64, destination: &Path) -> bool {
         let entry = self.entry(name, key);
-        let _ = fs::remove_file(destination);
         fs::hard_link(&entry, destination).is_ok() || fs::copy(&entry, destination).is_ok()
     }
 
     pub fn store(&self, name: &str, key: u64, file: &Path) {
         let (entry, copy) = (self.replace(name, key), file.with_extension("copy"));
-        let _ = fs::copy(file, &copy).and_then(|_| fs::rename(&copy, entry));
+        if fs::hard_link(file, &entry).is_err() {
+            let _ = fs::copy(file, &copy).and_then(|_| fs::rename(&copy, entry));
+        }
     }
 
     pub fn read(&self, name: &str, key: u64) -> Option<String> {

@@ -1,7 +1,8 @@
 //! The compiler's messages, and their places in the user's own files.
 
+use cp_json::Json;
+
 use super::SOURCE_NAME;
-use crate::json::Json;
 
 pub struct Message {
     pub text: String,
@@ -13,29 +14,33 @@ pub struct Message {
     error: Option<String>,
 }
 
+impl Message {
+    pub(crate) fn new(json: &Json) -> Self {
+        let mut places = Vec::new();
+        for span in
+            json["spans"].items().iter().filter(|span| span["is_primary"] == Json::Bool(true))
+        {
+            let line = span["line_start"].as_number().unwrap_or_default();
+            places.push((span["file_name"].text().into(), line as usize));
+        }
+        let text = json["message"].text();
+        let is_error = json["level"].text().starts_with("error");
+        // Nothing but its words marks the count that ends a failed compile.
+        let is_shown = is_error && !text.starts_with("aborting due to");
+        let error = if is_shown { Some(json["rendered"].text().into()) } else { None };
+        Self { text: text.into(), code: json["code"]["code"].text().into(), places, error }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.error.is_some()
+    }
+}
+
 /// Reads standard error under `--error-format=json`. A line that is not JSON counts as an error.
 pub fn parse(stderr: &str) -> Vec<Message> {
-    let message = |line: &str| {
-        let json = Json::parse(line).unwrap_or(Json::Null);
-        let spans =
-            json["spans"].items().iter().filter(|span| span["is_primary"] == Json::Bool(true));
-        let place = |span: &Json| {
-            Some((span["file_name"].text().into(), span["line_start"].as_number()? as usize))
-        };
-        let text = json["message"].text();
-        let error = match json["level"].as_str() {
-            None => Some(format!("{line}\n")),
-            Some(level) if level.starts_with("error") && !text.starts_with("aborting due to") => {
-                Some(json["rendered"].text().into())
-            }
-            Some(_) => None,
-        };
-        Message {
-            text: text.into(),
-            code: json["code"]["code"].text().into(),
-            places: spans.filter_map(place).collect(),
-            error,
-        }
+    let message = |line: &str| match Json::parse(line) {
+        Ok(json) => Message::new(&json),
+        Err(_) => Message { error: Some(format!("{line}\n")), ..Message::new(&Json::Null) },
     };
     stderr.lines().map(message).collect()
 }

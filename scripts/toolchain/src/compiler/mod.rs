@@ -2,21 +2,23 @@
 
 mod cache;
 pub mod diagnostics;
+mod environment;
 mod msrv;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use cp_system::process::{self, Exit};
+use cp_system::{files, Context, Scratch};
+
+use crate::{Error, Result};
 use cache::Cache;
-use cp_system::error::{Context, Error, Result};
-use cp_system::files::Scratch;
-use cp_system::process;
 use diagnostics::Message;
 
-pub use msrv::NewerItems;
+pub use msrv::{NewerItem, NewerItems};
 
 /// What the compiler and panics call a bundle.
 pub const SOURCE_NAME: &str = "bundle.rs";
@@ -28,6 +30,7 @@ pub struct Compiler {
     program: OsString,
     /// All that `rustc -vV` prints.
     identity: String,
+    environment: Vec<(String, OsString)>,
     cache: Cache,
     scratch: Scratch,
 }
@@ -35,24 +38,24 @@ pub struct Compiler {
 impl Compiler {
     /// `$RUSTC`, else `rustc`. Its files go under `work_folder`.
     pub fn find(work_folder: &Path) -> Result<Self> {
-        let program =
-            std::env::var_os("RUSTC").filter(|name| !name.is_empty()).unwrap_or("rustc".into());
-        let mut command = Command::new(&program);
+        let running = work_folder.join("running");
+        Scratch::remove_abandoned(&running);
+        let program = std::env::var_os("RUSTC").filter(|name| !name.is_empty());
+        let mut compiler = Self {
+            program: program.unwrap_or("rustc".into()),
+            identity: String::new(),
+            environment: environment::needed_variables(),
+            cache: Cache::new(work_folder.join("cache")),
+            scratch: Scratch::new(&running)?,
+        };
+        let mut command = compiler.isolated(&compiler.program);
         command.arg("-vV");
         let version = process::capture(command)?;
-        if !version.succeeded {
-            return Err(Error::Setup(format!(
-                "{program:?} does not work as a compiler: {}",
-                version.stderr
-            )));
+        if !version.succeeded() {
+            return Err(compiler.broken(version.stderr));
         }
-        let scratch = Scratch::new(&work_folder.join("running"))?;
-        Ok(Self {
-            program,
-            identity: version.stdout,
-            cache: Cache::new(work_folder.join("cache")),
-            scratch,
-        })
+        compiler.identity = version.stdout;
+        Ok(compiler)
     }
 
     /// Such as `rustc 1.75.0`.
@@ -65,26 +68,29 @@ impl Compiler {
         self.scratch.path()
     }
 
+    /// A call of the compiler, for `diagnose`.
     pub fn command(&self) -> Command {
-        self.isolated(Command::new(&self.program))
+        let mut command = self.isolated(&self.program);
+        command.arg("--error-format=json");
+        command
     }
 
-    /// Without Cargo's variables, which a judge would not have.
-    fn isolated(&self, mut command: Command) -> Command {
-        for (name, _) in std::env::vars_os() {
-            if name.to_str().is_some_and(|name| name.starts_with("CARGO_") && name != "CARGO_HOME")
-            {
-                command.env_remove(name);
-            }
-        }
-        command.env("TMPDIR", self.scratch()).arg("--error-format=json");
+    fn isolated(&self, program: &OsStr) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(self.environment.clone());
+        command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, self.scratch());
         command
     }
 
     /// Whether `command` succeeded, and what it said.
     pub fn diagnose(&self, command: Command) -> Result<(bool, Vec<Message>)> {
         let captured = process::capture(command)?;
-        Ok((captured.succeeded, diagnostics::parse(&captured.stderr)))
+        let messages = diagnostics::parse(&captured.stderr);
+        match captured.exit {
+            Exit::Code(0) => Ok((true, messages)),
+            Exit::Code(1) => Ok((false, messages)),
+            exit => Err(self.broken(format!("{}{exit}", diagnostics::errors(&messages)))),
+        }
     }
 
     /// Builds a bundle's text into a program, which the cache knows by `name`.
@@ -95,61 +101,54 @@ impl Compiler {
         edition: u16,
         stack: u64,
     ) -> Result<Built> {
-        let flags = [judge_flags(edition), stack_flags(stack)].concat();
-        let program =
-            self.scratch().join(format!("{name}.program{}", std::env::consts::EXE_SUFFIX));
-        let key = self.key(&(source, &flags));
+        let mut flags = judge_flags(edition);
+        flags.extend(stack_flag(stack));
+        // `option_env!` can still read the few variables that the compiler gets.
+        let mut readable = self.environment.clone();
+        readable.retain(|(variable, _)| source.contains(&format!("\"{variable}\"")));
+        let key = self.key(&(source, &flags, readable));
+
+        let program = self.program_path(name);
+        // The name may still be a link to a cached program.
+        files::remove_if_present(&program)?;
         if !self.cache.fetch(name, key, &program) {
-            let mut command = self.command();
-            command.args(flags).args(self.place_alone(name, source)?);
-            if let Err(messages) = self.build(command, &program)? {
-                return Ok(Err(messages));
+            if let Err(messages) = self.build(name, source, &flags)? {
+                return self.blame_source(messages).map(Err);
             }
             self.cache.store(name, key, &program);
         }
         Ok(Ok(program))
     }
 
-    /// Builds a file of the user's in place, with whatever modules it declares.
-    pub fn compile_file(&self, name: &str, path: &Path, edition: u16) -> Result<Built> {
-        let program =
-            self.scratch().join(format!("{name}.program{}", std::env::consts::EXE_SUFFIX));
-        let listing = self.scratch().join(format!("{name}.d"));
-        let key_of = |listing: &Path| {
-            let listing = fs::read_to_string(listing).unwrap_or_default();
-            let inputs = listing.lines().filter_map(|line| line.strip_suffix(':'));
-            let contents: Vec<_> =
-                inputs.map(|input| fs::read(input.replace("\\ ", " ")).ok()).collect();
-            self.key(&(contents, path, fs::read(path).ok(), edition))
-        };
-        let (listing_name, listing_key) = (format!("{name}.inputs"), self.key(&path));
-        if !(self.cache.fetch(&listing_name, listing_key, &listing)
-            && self.cache.fetch(name, key_of(&listing), &program))
-        {
-            cp_system::files::remove_if_present(&listing)?;
-            let mut emit = OsString::from("--emit=dep-info=");
-            emit.push(&listing);
-            let mut command = self.command();
-            command
-                .args(["-O", "--crate-name=main", "--emit=link", &format!("--edition={edition}")])
-                .arg(emit)
-                .arg(path);
-            if let Err(messages) = self.build(command, &program)? {
-                return Ok(Err(messages));
-            }
-            self.cache.store(&listing_name, listing_key, &listing);
-            self.cache.store(name, key_of(&listing), &program);
+    fn build(&self, name: &str, source: &str, flags: &[String]) -> Result<Built> {
+        let program = self.program_path(name);
+        let mut command = self.command();
+        command.args(flags).args(self.place_alone(name, source)?).arg("-o").arg(&program);
+        let (succeeded, messages) = self.diagnose(command)?;
+        Ok(if succeeded { Ok(program) } else { Err(messages) })
+    }
+
+    /// Gives `messages` back if the source is to blame for them, and not the machine.
+    ///
+    /// A linker's error has no place, whether the source names an unknown symbol or the disk is
+    /// full. Only in the first case does an empty program build.
+    pub(crate) fn blame_source(&self, messages: Vec<Message>) -> Result<Vec<Message>> {
+        if messages.iter().any(|message| message.is_error() && !message.places.is_empty()) {
+            return Ok(messages);
         }
-        Ok(Ok(program))
+        match self.build("empty", "fn main() {}", &[])? {
+            Ok(_) => Ok(messages),
+            Err(messages) => Err(self.broken(diagnostics::errors(&messages))),
+        }
     }
 
     /// What `make` returned the last time that `inputs` and the compiler were the same.
-    pub fn cached_text(
+    pub fn cached_text<E>(
         &self,
         name: &str,
         inputs: &impl Hash,
-        make: impl FnOnce() -> Result<String>,
-    ) -> Result<String> {
+        make: impl FnOnce() -> Result<String, E>,
+    ) -> Result<String, E> {
         let key = self.key(inputs);
         if let Some(text) = self.cache.read(name, key) {
             return Ok(text);
@@ -163,32 +162,24 @@ impl Compiler {
         cache::key(&(&self.program, &self.identity, inputs))
     }
 
+    fn program_path(&self, name: &str) -> PathBuf {
+        self.scratch().join(format!("{name}.program{}", std::env::consts::EXE_SUFFIX))
+    }
+
     /// Writes `source` into a folder of its own, and returns the arguments that name it.
     fn place_alone(&self, folder_name: &str, source: &str) -> Result<[OsString; 2]> {
         let folder = self.scratch().join(format!("{folder_name}.source"));
         let path = folder.join(SOURCE_NAME);
-        fs::create_dir_all(&folder)
-            .and_then(|()| fs::write(&path, source))
-            .context("write", &path)?;
+        files::create_folder(&folder)?;
+        fs::write(&path, source).context("write", &path)?;
         let mut remap = OsString::from("--remap-path-prefix=");
         remap.push(folder);
         remap.push("=");
         Ok([remap, path.into()])
     }
 
-    fn build(&self, mut command: Command, program: &Path) -> Result<Result<(), Vec<Message>>> {
-        // The name may still be a link to a cached program.
-        cp_system::files::remove_if_present(program)?;
-        command.arg("-o").arg(program);
-        match self.diagnose(command)? {
-            (true, _) => Ok(Ok(())),
-            (_, messages)
-                if messages.iter().any(|message| message.text.starts_with("linker `")) =>
-            {
-                Err(Error::Setup(diagnostics::errors(&messages)))
-            }
-            (_, messages) => Ok(Err(messages)),
-        }
+    fn broken(&self, stderr: String) -> Error {
+        Error::BrokenCompiler { program: self.program.clone(), stderr }
     }
 }
 
@@ -196,11 +187,7 @@ fn judge_flags(edition: u16) -> Vec<String> {
     ["-O", "--cfg", "ONLINE_JUDGE", "--edition", &edition.to_string()].map(String::from).into()
 }
 
-/// Windows fixes the size of the stack when it links; other systems when the program starts.
-pub fn stack_flags(bytes: u64) -> Vec<String> {
-    match (cfg!(windows), cfg!(target_env = "msvc")) {
-        (false, _) => Vec::new(),
-        (true, true) => vec![format!("-Clink-arg=/STACK:{bytes}")],
-        (true, false) => vec![format!("-Clink-arg=-Wl,--stack,{bytes}")],
-    }
+/// For the systems that fix the size of the stack when they link.
+pub(crate) fn stack_flag(bytes: u64) -> Option<String> {
+    process::stack_link_argument(bytes).map(|argument| format!("-Clink-arg={argument}"))
 }

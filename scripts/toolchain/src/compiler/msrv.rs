@@ -2,23 +2,25 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
 
-use super::{diagnostics, judge_flags, Compiler, SOURCE_NAME};
-use cp_system::process::Background;
+use cp_system::process::{Exit, Running};
+
+use super::{diagnostics, judge_flags, Compiler};
 
 const LINT: &str = "clippy::incompatible_msrv";
-/// Counted from clippy's start. It has less to do than the compiler, so it is mostly done first.
-const PATIENCE: Duration = Duration::from_millis(1500);
+
+pub struct NewerItem {
+    /// In the bundle.
+    pub line: usize,
+    pub message: String,
+}
 
 pub struct NewerItems {
     cache_name: String,
     key: u64,
-    /// From an earlier run on the same source.
-    cached: Option<String>,
-    /// Clippy at work, its log, and how long to wait for it.
-    running: Option<(Background, PathBuf, Instant)>,
+    /// Clippy at work, and its log. `None` if the answer is cached, or there is no clippy.
+    running: Option<(Running, PathBuf)>,
 }
 
 impl NewerItems {
@@ -31,50 +33,39 @@ impl NewerItems {
     ) -> Self {
         let cache_name = format!("{name}.msrv");
         let key = compiler.key(&(source, edition, rust_version));
-        let start = || {
-            let mut command = compiler.isolated(Command::new("clippy-driver"));
-            command
-                .args(compiler.place_alone(&cache_name, source).ok()?)
-                .args(judge_flags(edition));
-            command.args(["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT]);
+        let start_clippy = || {
             let folder = compiler.scratch();
-            fs::write(folder.join("clippy.toml"), format!("msrv = {rust_version:?}")).ok()?;
-            command.env("CLIPPY_CONF_DIR", folder).arg("--out-dir").arg(folder);
             let log = folder.join(format!("{cache_name}.log"));
-            command.stdout(Stdio::null()).stderr(File::create(&log).ok()?);
-            Some((Background::start(command)?, log, Instant::now() + PATIENCE))
+            fs::write(folder.join("clippy.toml"), format!("msrv = {rust_version:?}")).ok()?;
+            let mut command = compiler.isolated("clippy-driver".as_ref());
+            command.args(compiler.place_alone(&cache_name, source).ok()?);
+            command.args(judge_flags(edition)).args(["--error-format=json", "--emit=metadata"]);
+            command.args(["--cap-lints=allow", "--force-warn", LINT]);
+            command.env("CLIPPY_CONF_DIR", folder).arg("--out-dir").arg(folder);
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log).ok()?);
+            Some((Running::tool(command).ok()?, log))
         };
-        let cached = compiler.cache.read(&cache_name, key);
-        let running = if cached.is_some() { None } else { start() };
-        Self { cache_name, key, cached, running }
+        let is_cached = compiler.cache.read(&cache_name, key).is_some();
+        let running = if is_cached { None } else { start_clippy() };
+        Self { cache_name, key, running }
     }
 
-    /// The warnings, each starting with its place in the bundle. None without a working clippy.
-    pub fn finish(self, compiler: &Compiler) -> Vec<String> {
-        if let Some((mut clippy, log, deadline)) = self.running {
-            match clippy.wait_until(deadline) {
-                None => {
-                    return vec![
-                        "clippy was not done in time, so `rust-version` is unchecked".into()
-                    ]
-                }
-                Some(false) => return Vec::new(),
-                Some(true) => {}
+    /// Finds nothing without a working clippy.
+    pub fn finish(self, compiler: &Compiler) -> Vec<NewerItem> {
+        if let Some((clippy, log)) = self.running {
+            if clippy.wait().is_ok_and(|outcome| outcome.exit == Exit::Code(0)) {
+                let log = fs::read_to_string(log).unwrap_or_default();
+                compiler.cache.write(&self.cache_name, self.key, &log);
             }
-            let messages = diagnostics::parse(&fs::read_to_string(log).unwrap_or_default());
-            let mut findings = String::new();
-            for message in messages.iter().filter(|message| message.code == LINT) {
-                let line = message.places.first().map_or(0, |(_, line)| *line);
-                let text = message.text.replace(
-                    "current MSRV (Minimum Supported Rust Version)",
-                    "the problem's rust-version",
-                );
-                findings +=
-                    &format!("{SOURCE_NAME}:{line}: {text}, so the judge may not compile it\n");
-            }
-            compiler.cache.write(&self.cache_name, self.key, &findings);
-            return findings.lines().map(String::from).collect();
         }
-        self.cached.unwrap_or_default().lines().map(String::from).collect()
+        let log = compiler.cache.read(&self.cache_name, self.key).unwrap_or_default();
+        let mut items = Vec::new();
+        for finding in diagnostics::parse(&log).into_iter().filter(|message| message.code == LINT) {
+            let line = finding.places.first().map_or(0, |(_, line)| *line);
+            let jargon = "current MSRV (Minimum Supported Rust Version)";
+            let message = finding.text.replace(jargon, "the problem's rust-version");
+            items.push(NewerItem { line, message });
+        }
+        items
     }
 }

@@ -1,0 +1,95 @@
+//! Comparison by token, with or without a tolerance.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use crate::scanner::{is_space, Scanner};
+use crate::{Mismatch, Rule};
+
+/// No number is longer. A longer token is compared in pieces of this size.
+pub const PIECE: usize = 4096;
+
+/// How far a number is from the expected one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Deviation {
+    pub absolute: f64,
+    pub expected: f64,
+    /// Two integers are never merely close.
+    pub of_integers: bool,
+}
+
+pub fn first_mismatch(texts: &mut [Scanner; 2], rule: Rule) -> io::Result<Option<Mismatch>> {
+    let (mut expected, mut actual) = (Vec::new(), Vec::new());
+    let mut is_mid_token = false;
+    loop {
+        if !is_mid_token {
+            texts[0].skip(is_space)?;
+            texts[1].skip(is_space)?;
+        }
+        let offsets = [texts[0].offset(), texts[1].offset()];
+        texts[0].read_piece(&mut expected, PIECE)?;
+        texts[1].read_piece(&mut actual, PIECE)?;
+
+        if !rule.is_same(&expected, &actual) {
+            let is_whole = !is_mid_token && expected.len().max(actual.len()) < PIECE;
+            let deviation = if is_whole { deviation(&expected, &actual, rule) } else { None };
+            if !is_tolerated(deviation, rule) {
+                return Ok(Some(Mismatch { offsets, deviation }));
+            }
+        }
+        if expected.is_empty() && !is_mid_token {
+            return Ok(None);
+        }
+        is_mid_token = expected.len() == PIECE;
+    }
+}
+
+/// `None` unless there is a tolerance, and both are finite numbers.
+fn deviation(expected: &[u8], actual: &[u8], rule: Rule) -> Option<Deviation> {
+    rule.tolerance()?;
+    let number = |token| {
+        std::str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+    };
+    let is_integer =
+        |token: &[u8]| token.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
+    let (wanted, given) = (number(expected)?, number(actual)?);
+    // An `f64` prints as `-0` where the judge's answer says `0`.
+    let are_zeros = wanted == 0.0 && given == 0.0;
+    Some(Deviation {
+        absolute: (wanted - given).abs(),
+        expected: wanted,
+        of_integers: !are_zeros && is_integer(expected) && is_integer(actual),
+    })
+}
+
+fn is_tolerated(deviation: Option<Deviation>, rule: Rule) -> bool {
+    let (Some(deviation), Some(tolerance)) = (deviation, rule.tolerance()) else { return false };
+    // Parsing rounds, which must not fail an error of exactly the tolerance.
+    let allowed = (tolerance + tolerance.min(f64::EPSILON)) * deviation.expected.abs().max(1.0);
+    !deviation.of_integers && deviation.absolute <= allowed
+}
+
+pub fn differing_lines(left: &[Vec<u8>], right: &[Vec<u8>], rule: Rule) -> BTreeSet<usize> {
+    let (left, right) = (with_line_indices(left), with_line_indices(right));
+    let mut lines = BTreeSet::new();
+    for index in 0..left.len().max(right.len()) {
+        match (left.get(index), right.get(index)) {
+            (Some((_, expected)), Some((_, actual)))
+                if rule.is_same(expected, actual)
+                    || is_tolerated(deviation(expected, actual, rule), rule) => {}
+            (_, Some((line, _))) | (Some((line, _)), None) => drop(lines.insert(*line)),
+            (None, None) => {}
+        }
+    }
+    lines
+}
+
+fn with_line_indices(lines: &[Vec<u8>]) -> Vec<(usize, &[u8])> {
+    let mut tokens = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        for token in line.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()) {
+            tokens.push((index, token));
+        }
+    }
+    tokens
+}

@@ -1,0 +1,140 @@
+//! Reads JSON: what cargo and rustc print, and what a browser posts.
+//!
+//! It knows nothing of what the values mean.
+
+mod parser;
+
+use std::fmt;
+use std::ops::Index;
+
+/// Keeps the recursion within any stack.
+pub const DEEPEST_NESTING: usize = 128;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Json {
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(String),
+    Array(Vec<Json>),
+    Object(Vec<(String, Json)>),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Error {
+    Expected { what: &'static str, offset: usize },
+    TooDeep { offset: usize },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Expected { what, offset } => write!(f, "expected {what} at byte {offset}"),
+            Self::TooDeep { offset } => {
+                write!(f, "nested more than {DEEPEST_NESTING} levels deep at byte {offset}")
+            }
+        }
+    }
+}
+
+impl Json {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        parser::parse(text)
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// The string, or nothing if this is none.
+    pub fn text(&self) -> &str {
+        self.as_str().unwrap_or("")
+    }
+
+    /// The array's items, or nothing if this is none.
+    pub fn items(&self) -> &[Json] {
+        match self {
+            Self::Array(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The object's members, or nothing if this is none.
+    pub fn members(&self) -> &[(String, Json)] {
+        match self {
+            Self::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    /// Unlike indexing, this tells a missing key from a `null`.
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+}
+
+/// A missing key gives `Null`.
+impl Index<&str> for Json {
+    type Output = Json;
+
+    fn index(&self, key: &str) -> &Json {
+        self.get(key).unwrap_or(&Json::Null)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_every_kind_of_value() {
+        let json =
+            Json::parse(r#" {"a": [-1e-6, true, null, {}], "b": "é\"\\\/\n\u001b"} "#).unwrap();
+        let items = [Json::Number(-1e-6), Json::Bool(true), Json::Null, Json::Object(Vec::new())];
+        assert_eq!(json["a"].items(), items);
+        assert_eq!(json["b"].text(), "é\"\\/\n\x1B");
+        assert_eq!(json["c"]["d"], Json::Null);
+    }
+
+    #[test]
+    fn joins_a_surrogate_pair_and_replaces_a_lone_half() {
+        let json = Json::parse(r#""\ud83d\uDE00 \ud83d\u0041 \ude00""#).unwrap();
+        assert_eq!(json.text(), "😀 \u{FFFD}A \u{FFFD}");
+    }
+
+    #[test]
+    fn names_the_place_of_a_fault() {
+        for (text, message) in [
+            ("", "expected a value at byte 0"),
+            ("[1", "expected `,` or a closing bracket at byte 2"),
+            ("[1,]", "expected a value at byte 3"),
+            ("{\"a\" 1}", "expected `:` at byte 5"),
+            ("{a}", "expected a string at byte 1"),
+            ("\"a", "expected a closing `\"` at byte 2"),
+            ("\"\\u+12é\"", "expected four hex digits at byte 3"),
+            ("\"\\é\"", "expected an escape at byte 2"),
+            ("[1] 2", "expected the end at byte 4"),
+            ("NaN", "expected a value at byte 0"),
+            ("-", "expected a number at byte 0"),
+        ] {
+            assert_eq!(Json::parse(text).unwrap_err().to_string(), message, "{text}");
+        }
+    }
+
+    #[test]
+    fn nesting_has_a_limit() {
+        let nested = |depth| Json::parse(&("[".repeat(depth) + &"]".repeat(depth)));
+        assert!(nested(128).is_ok());
+        assert_eq!(nested(129), Err(Error::TooDeep { offset: 128 }));
+    }
+}

@@ -1,0 +1,148 @@
+//! Lets the solution talk with an interactor, and decides who is to blame.
+//!
+//! The order of blame: a broken interactor; its rejection, if that came first; the solution's
+//! fault; the interactor's verdict. "First" cannot be by the clock, or a solution that prints a
+//! wrong answer and then crashes would race with the rejection. So a rejection is first if it was
+//! made without knowing that the solution had ended, and the interactor is not told so until it
+//! has nothing else left to do.
+
+use std::process::{Command, Stdio};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::Duration;
+
+use cp_system::process::{Limits, Running, Stop, Usage, Watch};
+use cp_system::Context;
+
+use crate::relay::{Conversation, Relay, Relayed, Speaker};
+use crate::solution::Conditions;
+use crate::{Cause, Fault, Judge, Judgement, Program, Rejection, Result, Role, RunFiles, Test};
+
+/// An interactor that has been idle for this long is waiting for the solution.
+const IDLE: Duration = Duration::from_millis(60);
+
+/// One of the two programs.
+struct Side<'a> {
+    running: Running,
+    /// It carries what this program says, and holds the other's standard input open.
+    relay: ScopedJoinHandle<'a, Relayed>,
+    files: &'a RunFiles,
+    other: &'a Watch,
+}
+
+struct SolutionEnd {
+    usage: Usage,
+    fault: Option<Fault>,
+    /// The interactor was still waiting for it when it failed.
+    failed_first: bool,
+}
+
+impl Judge {
+    pub(crate) fn interact(
+        &self,
+        interactor: &Program,
+        test: &Test,
+        conditions: &Conditions,
+    ) -> Result<Judgement> {
+        let (limits, helper_limits) = (&conditions.limits, &self.helper_limits());
+        let mut files = RunFiles::new(&self.scratch)?;
+        let mut its_files = RunFiles::new(&self.scratch)?;
+        let conversation = Conversation::new(files.create("conversation")?);
+        files.create("tout")?;
+        let tout = files.folder().with_extension("tout");
+
+        let command = self.interactor_command(interactor, test, &its_files, &tout)?;
+        let mut interactor = start_with_pipes(command, &mut its_files, helper_limits)?;
+        let command = self.solution_command(&files, conditions);
+        let mut solution = start_with_pipes(command, &mut files, limits)?;
+
+        let (solution_watch, interactor_watch) = (solution.watch(), interactor.watch());
+        solution_watch.allow_waiting_for(&interactor_watch);
+        interactor_watch.allow_waiting_for(&solution_watch);
+        let (to_solution, from_solution) = solution.take_pipes().expect("both are pipes");
+        let (to_interactor, from_interactor) = interactor.take_pipes().expect("both are pipes");
+
+        let (end, rejection) = thread::scope(|scope| {
+            let relay = |speaker, watch, limit, from, to| {
+                let relay = Relay { speaker, watch, limit, conversation: &conversation };
+                scope.spawn(move || relay.carry(from, to))
+            };
+            let questions = relay(
+                Speaker::Solution,
+                &solution_watch,
+                limits.output,
+                from_solution,
+                to_interactor,
+            );
+            let answers = relay(
+                Speaker::Interactor,
+                &interactor_watch,
+                helper_limits.output,
+                from_interactor,
+                to_solution,
+            );
+            let solution = Side {
+                running: solution,
+                relay: questions,
+                files: &files,
+                other: &interactor_watch,
+            };
+            let interactor = Side {
+                running: interactor,
+                relay: answers,
+                files: &its_files,
+                other: &solution_watch,
+            };
+            let rejection = scope.spawn(|| self.await_interactor(interactor, test));
+            (await_solution(solution, limits), joined(rejection))
+        });
+        conversation.finish().context("write", &files.conversation())?;
+
+        let (SolutionEnd { usage, fault, failed_first }, rejection) = (end?, rejection?);
+        let cause = match (fault, rejection) {
+            (Some(fault), _) if failed_first => Cause::Fault(fault),
+            (_, Some(rejection)) => Cause::Rejected(rejection),
+            (Some(fault), None) => Cause::Fault(fault),
+            (None, None) => Cause::ACCEPTED,
+        };
+        files.set_output(tout);
+        Ok(Judgement { cause, usage, files })
+    }
+
+    fn await_interactor(&self, side: Side, test: &Test) -> Result<Option<Rejection>> {
+        let outcome = side.running.wait().map_err(Into::into);
+        let rejection =
+            outcome.and_then(|end| self.rejection(Role::Interactor, test, side.files, end));
+        let has_accepted = matches!(rejection, Ok(None));
+        if !has_accepted {
+            side.other.stop(Stop::Unwanted);
+        }
+        drop(joined(side.relay).listener);
+        rejection
+    }
+}
+
+fn await_solution(side: Side, limits: &Limits) -> Result<SolutionEnd> {
+    let outcome = side.running.wait();
+    let Relayed { bytes, listener } = joined(side.relay);
+    let outcome = outcome?;
+    let fault = Fault::of(outcome, bytes, &side.files.last_words(), limits);
+    if fault.is_some() {
+        side.other.wait_until_idle(IDLE);
+    }
+    let failed_first = !side.other.has_ended();
+    drop(listener);
+    Ok(SolutionEnd { usage: outcome.usage, fault, failed_first })
+}
+
+fn start_with_pipes(
+    mut command: Command,
+    files: &mut RunFiles,
+    limits: &Limits,
+) -> Result<Running> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    files.start(command, limits)
+}
+
+fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

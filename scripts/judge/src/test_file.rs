@@ -1,0 +1,58 @@
+//! Opens inputs and answers, however they were saved.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use cp_compare::BYTE_ORDER_MARK;
+use cp_system::Context;
+
+use crate::{Error, Result};
+
+pub fn open(path: &Path) -> Result<File> {
+    Ok(open_after_mark(path)?.0)
+}
+
+pub fn is_blank(path: &Path) -> Result<bool> {
+    Ok(cp_compare::is_blank(&mut open(path)?).context("read", path)?)
+}
+
+/// Copies the text, less any byte order mark.
+pub fn copy(path: &Path, destination: &Path) -> Result {
+    let mut text = open(path)?;
+    let copied = File::create(destination).and_then(|mut copy| io::copy(&mut text, &mut copy));
+    copied.context("write", destination)?;
+    Ok(())
+}
+
+/// A file that holds no byte order mark, even for a program that opens `/dev/stdin` anew.
+/// If that takes a copy, it is made at `spare`.
+pub fn open_as_stdin(path: &Path, spare: &Path) -> Result<File> {
+    let (file, has_mark) = open_after_mark(path)?;
+    if !has_mark {
+        return Ok(file);
+    }
+    copy(path, spare)?;
+    Ok(File::open(spare).context("read", spare)?)
+}
+
+/// Also tells whether there was a mark.
+fn open_after_mark(path: &Path) -> Result<(File, bool)> {
+    // Opening a pipe would wait for a writer.
+    if !fs::metadata(path).context("read", path)?.is_file() {
+        return Err(Error::NotAPlainFile(path.into()));
+    }
+    let mut file = File::open(path).context("read", path)?;
+    let mut head = [0; 3];
+    let length = file.read(&mut head).context("read", path)?;
+    if matches!(
+        head[..length],
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=255, ..] | [1..=255, 0, ..]
+    ) {
+        return Err(Error::Utf16(path.into()));
+    }
+    let has_mark = head == BYTE_ORDER_MARK;
+    let start = if has_mark { length } else { 0 };
+    file.seek(SeekFrom::Start(start as u64)).context("read", path)?;
+    Ok((file, has_mark))
+}

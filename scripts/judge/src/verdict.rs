@@ -1,0 +1,70 @@
+//! A verdict, and the cause that it follows from.
+
+use std::fmt;
+
+use cp_compare::Difference;
+
+use crate::{Fault, Role};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    /// The test gives nothing to judge by.
+    Unjudged,
+}
+
+#[derive(Debug)]
+pub enum Cause {
+    Accepted {
+        /// The checker may have meant what it printed as its verdict.
+        checker_printed: bool,
+    },
+    Fault(Fault),
+    Differs(Difference),
+    Rejected(Rejection),
+    NoOutputFile(String),
+    NoAnswer,
+    /// The input and the answer are both blank.
+    EmptyTest,
+}
+
+/// By a checker or an interactor.
+#[derive(Debug)]
+pub struct Rejection {
+    pub role: Role,
+    pub reason: String,
+    /// The checker does not accept the expected answer either, so it may be broken.
+    pub also_of_answer: bool,
+}
+
+impl Cause {
+    pub const ACCEPTED: Self = Self::Accepted { checker_printed: false };
+
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Accepted { .. } => Verdict::Accepted,
+            Self::Fault(fault) => fault.verdict(),
+            Self::Differs(_) | Self::Rejected(_) | Self::NoOutputFile(_) => Verdict::WrongAnswer,
+            Self::NoAnswer | Self::EmptyTest => Verdict::Unjudged,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::Unjudged => "not judged",
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! All printing. Every line is escaped here, so no program or file can steer the terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use cp_system::text;
+
+const ERASE_LINE: &str = "\r\x1B[K";
+
+/// By their ANSI codes.
+#[derive(Clone, Copy)]
+pub enum Colour {
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+}
+
+fn is_rich(stream: &impl IsTerminal) -> bool {
+    // The older Windows console prints escape sequences as they are.
+    let understands_escapes = match std::env::var_os("TERM") {
+        Some(name) => name != "dumb",
+        None => !cfg!(windows) || std::env::var_os("WT_SESSION").is_some(),
+    };
+    stream.is_terminal() && understands_escapes
+}
+
+fn write(
+    mut stream: impl Write + IsTerminal,
+    before: &str,
+    word: Option<(Colour, &str)>,
+    after: &str,
+) {
+    let escape = |text: &str| {
+        text.split('\n').map(|line| text::escape(line.as_bytes())).collect::<Vec<_>>().join("\n")
+    };
+    let has_colour =
+        is_rich(&stream) && std::env::var_os("NO_COLOR").map_or(true, |value| value.is_empty());
+    let word = match word {
+        Some((colour, word)) if has_colour => format!("\x1B[1;{}m{word}\x1B[0m", colour as u8),
+        other => other.map_or("", |(_, word)| word).into(),
+    };
+    // If the reader has gone, as with `| head`, the exit code still tells the result.
+    let _ = writeln!(stream, "{}{word}{}", escape(before), escape(after.trim_end()));
+}
+
+pub fn say(text: &str) {
+    write(io::stdout(), "", None, text);
+}
+
+pub fn say_with(before: &str, colour: Colour, word: &str, after: &str) {
+    write(io::stdout(), before, Some((colour, word)), after);
+}
+
+/// On standard error, for when standard output holds a bundle.
+pub fn note(text: &str) {
+    write(io::stderr(), "", None, text);
+}
+
+pub fn note_with(before: &str, colour: Colour, word: &str, after: &str) {
+    write(io::stderr(), before, Some((colour, word)), after);
+}
+
+pub fn warn(message: &str) {
+    note_with("", Colour::Yellow, "warning", &format!(": {message}"));
+}
+
+pub fn error(message: &str) {
+    note_with("", Colour::Red, "error", &format!(": {message}"));
+}
+
+/// One line on a terminal that rewrites itself, and is gone after the drop. Nothing in a pipe.
+pub struct Progress {
+    is_visible: bool,
+    state: Mutex<Shown>,
+}
+
+#[derive(Default)]
+struct Shown {
+    steps: u64,
+    last_time: Option<Instant>,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let is_visible = is_rich(&io::stdout()) && is_rich(&io::stderr());
+        Self { is_visible, state: Mutex::default() }
+    }
+
+    pub fn show(&self, line: impl FnOnce() -> String) {
+        self.step(|_| line());
+    }
+
+    /// `line` gets the number of this step, counted from 1.
+    pub fn step(&self, line: impl FnOnce(u64) -> String) {
+        const PAUSE: Duration = Duration::from_millis(50);
+        const WIDTH: usize = 70;
+        let mut state = self.state.lock().expect("nothing panics with the lock");
+        state.steps += 1;
+        if self.is_visible && state.last_time.map_or(true, |time| time.elapsed() > PAUSE) {
+            let line = text::clip(&text::escape(line(state.steps).as_bytes()), WIDTH);
+            let _ = write!(io::stderr(), "{ERASE_LINE}{line}");
+            state.last_time = Some(Instant::now());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.is_visible {
+            let _ = write!(io::stderr(), "{ERASE_LINE}");
+        }
+    }
+}

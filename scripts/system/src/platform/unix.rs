@@ -1,0 +1,174 @@
+//! Linux and macOS: a program is a process group, with limits that are set before it starts.
+
+use std::ffi::c_int;
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::unix::fs::{fchown, MetadataExt};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Mutex;
+
+use super::posix::{self, LinuxOption, Resource, IS_LINUX};
+use crate::process::{note_interrupt, Exit, Limits, Usage, TICK};
+
+pub use posix::{release_memory, widen_pipe};
+
+pub const LIMITS_ADDRESS_SPACE: bool = IS_LINUX;
+/// macOS lets `setrlimit` give 64 MiB at most, but its linker can ask for more.
+const LINKS_STACK: bool = cfg!(target_os = "macos");
+
+/// The most stack that a program can get.
+pub fn largest_stack() -> u64 {
+    // The linker refuses more for Arm.
+    const LARGEST_LINKED: u64 = 512 << 20;
+    if LINKS_STACK {
+        LARGEST_LINKED
+    } else {
+        posix::hard_limit(Resource::Stack)
+    }
+}
+
+/// What the linker must be told for a program to get this much stack, if anything.
+pub fn stack_link_argument(bytes: u64) -> Option<String> {
+    if !LINKS_STACK {
+        return None;
+    }
+    Some(format!("-Wl,-stack_size,{:#x}", bytes.min(largest_stack())))
+}
+
+pub fn catch_interrupts() {
+    extern "C" fn on_signal(signal: c_int) {
+        note_interrupt(signal as u8);
+    }
+    for signal in [posix::SIGINT, posix::SIGQUIT, posix::SIGTERM] {
+        posix::handle(signal, Some(on_signal));
+    }
+    let is_under_nohup = posix::handle(posix::SIGHUP, None);
+    if !is_under_nohup {
+        posix::handle(posix::SIGHUP, Some(on_signal));
+    }
+}
+
+pub fn exit_of(status: ExitStatus) -> Exit {
+    match status.signal() {
+        None => Exit::Code(status.code().unwrap_or_default()),
+        Some(posix::SIGILL) => Exit::IllegalInstruction,
+        Some(posix::SIGABRT) => Exit::Aborted,
+        Some(posix::SIGFPE) => Exit::ArithmeticFault,
+        Some(posix::SIGSEGV) => Exit::SegmentationFault,
+        Some(signal) => Exit::Signal(signal),
+    }
+}
+
+pub struct Process {
+    id: c_int,
+}
+
+impl Process {
+    pub fn start(command: &mut Command, limits: Option<&Limits>) -> io::Result<(Child, Self)> {
+        if let Some(limits) = limits.cloned() {
+            // SAFETY: `confine` only makes system calls; it neither allocates nor locks.
+            unsafe { command.pre_exec(move || confine(&limits)) };
+        }
+        let child = command.process_group(0).spawn()?;
+        let id = child.id() as c_int;
+        Ok((child, Self { id }))
+    }
+
+    /// With all of its group.
+    pub fn kill(&self) {
+        posix::kill(-self.id);
+        posix::kill(self.id);
+    }
+
+    /// What it has used so far, and whether it is running or waiting for a core.
+    pub fn sample(&self) -> Option<(Usage, bool)> {
+        posix::sample(self.id)
+    }
+
+    pub fn wait_for_end(&self) {
+        posix::wait_without_reaping(self.id);
+    }
+
+    pub fn reap(&self, _: &mut Child) -> io::Result<(ExitStatus, Usage)> {
+        posix::reap(self.id)
+    }
+}
+
+/// The limits on time and file size here are backstops, for when the supervisor is suspended.
+fn confine(limits: &Limits) -> io::Result<()> {
+    const SPARE_FILE_SIZE: u64 = 1 << 30;
+    posix::set_linux_option(LinuxOption::SignalOnParentsDeath, posix::SIGKILL);
+    posix::set_linux_option(LinuxOption::AdoptOrphans, 1);
+    posix::set_limit(Resource::CpuSeconds, (limits.cpu + 10 * TICK).as_secs() + 1)?;
+    posix::set_limit(Resource::FileSize, limits.output + SPARE_FILE_SIZE)?;
+    posix::set_limit(Resource::CoreSize, 0)?;
+    if !LINKS_STACK {
+        posix::set_limit(Resource::Stack, limits.stack)?;
+    }
+    match limits.address_space {
+        Some(bytes) if LIMITS_ADDRESS_SPACE => posix::set_limit(Resource::AddressSpace, bytes),
+        _ => Ok(()),
+    }
+}
+
+/// On Linux, kills on drop the descendants of ended programs that left their process group.
+///
+/// A limited program adopts its own orphans. When it ends they pass to this process's main thread,
+/// which starts nothing itself. So each child of that thread is a leftover, whatever else runs.
+pub struct Orphans {
+    is_adopting: bool,
+}
+
+/// How many limited programs are running.
+static ADOPTERS: Mutex<usize> = Mutex::new(0);
+
+impl Orphans {
+    /// A tool has no limits, and may leave a server running on purpose, as a compiler cache does.
+    pub fn of_program_with(limits: Option<&Limits>) -> Self {
+        let is_adopting = IS_LINUX && limits.is_some();
+        if is_adopting {
+            *ADOPTERS.lock().expect("nothing panics with the lock") += 1;
+            posix::set_linux_option(LinuxOption::AdoptOrphans, 1);
+        }
+        Self { is_adopting }
+    }
+}
+
+impl Drop for Orphans {
+    fn drop(&mut self) {
+        if !self.is_adopting {
+            return;
+        }
+        let mut adopters = ADOPTERS.lock().expect("nothing panics with the lock");
+        // Each death may hand over more.
+        while let Some(orphan) = first_child_of_main_thread() {
+            posix::kill(orphan);
+            if posix::reap(orphan).is_err() {
+                break;
+            }
+        }
+        *adopters -= 1;
+        if *adopters == 0 {
+            posix::set_linux_option(LinuxOption::AdoptOrphans, 0);
+        }
+    }
+}
+
+fn first_child_of_main_thread() -> Option<c_int> {
+    let children = fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id()));
+    children.ok()?.split_whitespace().next()?.parse().ok()
+}
+
+/// A handle that holds the lock on `folder`, or `None` if another does.
+pub fn try_lock(folder: &Path) -> io::Result<Option<File>> {
+    let handle = File::open(folder)?;
+    Ok(if posix::is_locked_elsewhere(&handle) { None } else { Some(handle) })
+}
+
+/// As far as this user may.
+pub fn copy_owner(from: &Metadata, to: &File) {
+    let _ = fchown(to, None, Some(from.gid()));
+    let _ = fchown(to, Some(from.uid()), None);
+}

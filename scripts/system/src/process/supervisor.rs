@@ -1,0 +1,81 @@
+//! The main thread's one job: to look at every running program once a tick.
+
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::mpsc::{channel, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{Stop, Watch};
+use crate::{platform, Error, Result};
+
+pub const TICK: Duration = Duration::from_millis(10);
+/// A longer gap between two looks means that this process was suspended, so it does not count.
+const LONGEST_TICK: Duration = Duration::from_millis(50);
+/// Room for the deepest nesting that the readers of Rust and JSON accept.
+const WORK_STACK: usize = 32 << 20;
+
+static WATCHES: Mutex<Vec<Weak<Watch>>> = Mutex::new(Vec::new());
+/// The signal that asked this process to end, or zero.
+static INTERRUPT: AtomicU8 = AtomicU8::new(0);
+
+/// Does `work` on another thread, while this one, the main thread, enforces limits.
+///
+/// Ctrl-C and its kin become an error, so that everything is cleaned up on the way out.
+pub fn supervise<T: Send + 'static>(work: fn() -> T) -> T {
+    platform::catch_interrupts();
+    let (until_done, done) = channel::<()>();
+    let worker = thread::Builder::new().stack_size(WORK_STACK).spawn(move || {
+        let _until_done = until_done;
+        work()
+    });
+    let worker = worker.expect("the system can start a thread");
+
+    let mut last_look = Instant::now();
+    while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        let passed = last_look.elapsed().min(LONGEST_TICK);
+        last_look = Instant::now();
+        for watch in current_watches() {
+            match interrupt() {
+                Some(_) => watch.stop(Stop::Unwanted),
+                None => watch.look(passed),
+            }
+        }
+    }
+    worker.join().unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+pub(super) fn add(watch: &Arc<Watch>) {
+    watches().push(Arc::downgrade(watch));
+}
+
+fn current_watches() -> Vec<Arc<Watch>> {
+    let mut watches = watches();
+    watches.retain(|watch| watch.strong_count() > 0);
+    watches.iter().filter_map(Weak::upgrade).collect()
+}
+
+fn watches() -> MutexGuard<'static, Vec<Weak<Watch>>> {
+    WATCHES.lock().expect("nothing panics with the lock")
+}
+
+/// Safe in a signal handler.
+pub(crate) fn note_interrupt(signal: u8) {
+    INTERRUPT.store(signal, Ordering::Relaxed);
+}
+
+/// The number of the signal that asked this process to end.
+pub fn interrupt() -> Option<u8> {
+    match INTERRUPT.load(Ordering::Relaxed) {
+        0 => None,
+        signal => Some(signal),
+    }
+}
+
+pub fn check_interrupt() -> Result {
+    match interrupt() {
+        Some(_) => Err(Error::Interrupted),
+        None => Ok(()),
+    }
+}

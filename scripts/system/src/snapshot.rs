@@ -1,0 +1,48 @@
+//! Remembers what files held when they were read, to tell later whether they have changed.
+
+use std::collections::hash_map::DefaultHasher;
+use std::fs;
+use std::hash::Hasher;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+
+#[derive(Default)]
+pub struct Snapshot {
+    /// A hash of each file's bytes, or `None` if it could not be read.
+    files: Mutex<Vec<(PathBuf, Option<u64>)>>,
+}
+
+impl Snapshot {
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let content = fs::read(path);
+        self.files().push((path.into(), hash(&content)));
+        content
+    }
+
+    /// Takes note of a file that someone else reads.
+    pub fn watch(&self, path: &Path) {
+        let _ = self.read(path);
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.files().iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// The first file that no longer holds what was read.
+    pub fn changed(&self) -> Option<PathBuf> {
+        let files = self.files();
+        let (path, _) = files.iter().find(|(path, old)| hash(&fs::read(path)) != *old)?;
+        Some(path.clone())
+    }
+
+    fn files(&self) -> MutexGuard<'_, Vec<(PathBuf, Option<u64>)>> {
+        self.files.lock().expect("nothing panics with the lock")
+    }
+}
+
+fn hash(content: &io::Result<Vec<u8>>) -> Option<u64> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(content.as_ref().ok()?);
+    Some(hasher.finish())
+}

@@ -1,0 +1,142 @@
+//! A package and its targets, from `cargo metadata`.
+
+use std::path::{Path, PathBuf};
+
+use cp_json::Json;
+
+pub struct Package {
+    pub name: String,
+    pub version: String,
+    pub manifest: PathBuf,
+    pub edition: u16,
+    pub rust_version: Option<String>,
+    /// Such as `git+URL#COMMIT`. `None` for a package in a local folder.
+    pub source: Option<String>,
+    pub is_member: bool,
+    pub targets: Vec<Target>,
+    /// `[package.metadata.judge]`, or `Null`.
+    pub judge_table: Json,
+    default_run: Option<String>,
+    /// The fields that Cargo passes on as `CARGO_PKG_` variables.
+    pub(crate) fields: Vec<(&'static str, String)>,
+    pub(crate) dependencies: Vec<Dependency>,
+    pub(crate) has_features: bool,
+    pub(crate) has_platform_dependencies: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub name: String,
+    pub kind: Kind,
+    pub root: PathBuf,
+    pub edition: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Binary,
+    /// A program that may also use the dev-dependencies.
+    Example,
+    Library,
+    ProcMacro,
+    BuildScript,
+    Other,
+}
+
+pub(crate) struct Dependency {
+    /// As the dependent's code names it.
+    pub name: String,
+    /// Its place among the workspace's packages.
+    pub package: usize,
+    pub is_dev_only: bool,
+}
+
+const PASSED_FIELDS: [&str; 9] = [
+    "name",
+    "version",
+    "description",
+    "homepage",
+    "repository",
+    "license",
+    "license_file",
+    "rust_version",
+    "readme",
+];
+
+impl Package {
+    /// With no dependencies yet, and as no member.
+    pub(crate) fn new(json: &Json) -> Self {
+        let optional = |key: &str| json[key].as_str().map(String::from);
+        let mut fields = Vec::from(PASSED_FIELDS.map(|key| (key, json[key].text().into())));
+        let authors: Vec<&str> = json["authors"].items().iter().map(Json::text).collect();
+        fields.push(("authors", authors.join(":")));
+        let is_for_some_platforms = |dependency: &Json| {
+            dependency["kind"] == Json::Null
+                && dependency["target"].as_str().is_some_and(|target| target != "cfg(any())")
+        };
+        Self {
+            name: json["name"].text().into(),
+            version: json["version"].text().into(),
+            manifest: json["manifest_path"].text().into(),
+            edition: edition_of(json),
+            rust_version: optional("rust_version"),
+            source: optional("source"),
+            is_member: false,
+            targets: json["targets"].items().iter().map(Target::new).collect(),
+            judge_table: json["metadata"]["judge"].clone(),
+            default_run: optional("default_run"),
+            fields,
+            dependencies: Vec::new(),
+            has_features: !json["features"].members().is_empty(),
+            has_platform_dependencies: json["dependencies"]
+                .items()
+                .iter()
+                .any(is_for_some_platforms),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.manifest.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn targets_of(&self, kind: Kind) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(move |target| target.kind == kind)
+    }
+
+    /// The one that `default-run` or the package's name picks, else the only one.
+    pub fn main_binary(&self) -> Option<&Target> {
+        let binaries: Vec<&Target> = self.targets_of(Kind::Binary).collect();
+        let wanted = self.default_run.as_ref().unwrap_or(&self.name);
+        match binaries[..] {
+            [only] => Some(only),
+            _ => binaries.into_iter().find(|binary| binary.name == *wanted),
+        }
+    }
+
+    pub(crate) fn library(&self) -> Option<&Target> {
+        self.targets.iter().find(|target| matches!(target.kind, Kind::Library | Kind::ProcMacro))
+    }
+}
+
+impl Target {
+    fn new(json: &Json) -> Self {
+        let kind_of = |kind: &Json| match kind.text() {
+            "bin" => Some(Kind::Binary),
+            "example" => Some(Kind::Example),
+            "lib" | "rlib" | "dylib" => Some(Kind::Library),
+            "proc-macro" => Some(Kind::ProcMacro),
+            "custom-build" => Some(Kind::BuildScript),
+            _ => None,
+        };
+        Self {
+            name: json["name"].text().into(),
+            kind: json["kind"].items().iter().find_map(kind_of).unwrap_or(Kind::Other),
+            root: json["src_path"].text().into(),
+            edition: edition_of(json),
+        }
+    }
+}
+
+fn edition_of(package_or_target: &Json) -> u16 {
+    package_or_target["edition"].text().parse().unwrap_or(u16::MAX)
+}

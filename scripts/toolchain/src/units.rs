@@ -1,0 +1,161 @@
+//! The crates that one program is built from, each with the features of that one build.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::ptr;
+
+use crate::package::Dependency;
+use crate::{cargo, Kind, Package, Result, Target, Workspace};
+
+/// One crate, as Cargo would hand it to rustc.
+pub struct Unit {
+    pub name: String,
+    pub package: String,
+    pub version: String,
+    pub license: Option<String>,
+    pub manifest: PathBuf,
+    pub root: PathBuf,
+    pub edition: u16,
+    pub features: BTreeSet<String>,
+    /// What `env!` would find.
+    pub environment: BTreeMap<String, String>,
+    /// The name of each dependency in this crate, and its place among the units.
+    pub dependencies: Vec<(String, usize)>,
+    pub is_proc_macro: bool,
+    pub has_build_script: bool,
+    pub has_platform_dependencies: bool,
+}
+
+/// For each package of a build, by name and version.
+type Features = BTreeMap<(String, String), BTreeSet<String>>;
+
+impl Workspace {
+    /// `program`, a binary or an example of `package`, and then its libraries.
+    pub fn units(&self, package: &Package, program: &Target) -> Result<Vec<Unit>> {
+        self.check_resolved()?;
+        let has_choices = |each: &&Package| each.has_features || each.has_platform_dependencies;
+        let mut features = None;
+        if self.closure(package, program, None).iter().any(has_choices) {
+            features = Some(features_of_build(package, program)?);
+        }
+
+        // The package's own library, if it has one, is a unit like any other.
+        let mut crates = vec![(package, program)];
+        for each in self.closure(package, program, features.as_ref()) {
+            crates.extend(each.library().map(|library| (each, library)));
+        }
+        let place_of_library =
+            |package: &Package| (1..crates.len()).find(|&index| ptr::eq(crates[index].0, package));
+        let mut units = Vec::new();
+        for &(package, target) in &crates {
+            let mut unit = Unit::new(package, target);
+            if let Some(features) = features.as_ref().and_then(|all| all.get(&key(package))) {
+                unit.features = features.clone();
+            }
+            for dependency in dependencies(package, target.kind) {
+                let place = place_of_library(&self.packages[dependency.package]);
+                unit.dependencies.extend(place.map(|place| (dependency.name.clone(), place)));
+            }
+            units.push(unit);
+        }
+        if let Some(place) = place_of_library(package) {
+            let name = units[place].name.clone();
+            units[0].dependencies.push((name, place));
+        }
+        Ok(units)
+    }
+
+    /// `package` and all that `program` depends on, as far as it is in `build`.
+    fn closure<'a>(
+        &'a self,
+        package: &'a Package,
+        program: &Target,
+        build: Option<&Features>,
+    ) -> Vec<&'a Package> {
+        let mut found = vec![package];
+        let mut next = 0;
+        while let Some(&dependent) = found.get(next) {
+            let kind = if next == 0 { program.kind } else { Kind::Library };
+            for dependency in dependencies(dependent, kind) {
+                let package = &self.packages[dependency.package];
+                let is_built = build.map_or(true, |build| build.contains_key(&key(package)));
+                if is_built && !found.iter().any(|&other| ptr::eq(other, package)) {
+                    found.push(package);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+}
+
+fn dependencies(package: &Package, kind: Kind) -> impl Iterator<Item = &Dependency> {
+    package.dependencies.iter().filter(move |each| !each.is_dev_only || kind == Kind::Example)
+}
+
+fn key(package: &Package) -> (String, String) {
+    (package.name.clone(), package.version.clone())
+}
+
+/// `cargo metadata` merges features across the workspace; `cargo tree` has those of one build.
+fn features_of_build(package: &Package, program: &Target) -> Result<Features> {
+    let edges = if program.kind == Kind::Example { "--edges=normal,dev" } else { "--edges=normal" };
+    let mut command = cargo::command_on(package, "tree");
+    command.args([edges, "--prefix=none", "--format={f}|{p}"]);
+    let mut build = Features::new();
+    // Below a procedural macro, a package may come again with the features of the build tools.
+    for (features, package) in cargo::ask(command)?.lines().filter_map(|line| line.split_once('|'))
+    {
+        let mut words = package.split(' ');
+        let name = words.next().unwrap_or("");
+        let version = words.next().unwrap_or("").trim_start_matches('v');
+        let features = features.split(',').filter(|feature| !feature.is_empty()).map(String::from);
+        build.entry((name.into(), version.into())).or_insert(features.collect());
+    }
+    Ok(build)
+}
+
+impl Unit {
+    fn new(package: &Package, target: &Target) -> Self {
+        let name = target.name.replace('-', "_");
+        let license =
+            package.fields.iter().find(|(key, text)| *key == "license" && !text.is_empty());
+        Self {
+            package: package.name.clone(),
+            version: package.version.clone(),
+            license: license.map(|(_, text)| text.clone()),
+            manifest: package.manifest.clone(),
+            root: target.root.clone(),
+            edition: target.edition,
+            features: BTreeSet::new(),
+            environment: environment(package, target, &name),
+            dependencies: Vec::new(),
+            is_proc_macro: target.kind == Kind::ProcMacro,
+            has_build_script: package.targets_of(Kind::BuildScript).next().is_some(),
+            has_platform_dependencies: package.has_platform_dependencies,
+            name,
+        }
+    }
+}
+
+fn environment(package: &Package, target: &Target, crate_name: &str) -> BTreeMap<String, String> {
+    let mut environment = BTreeMap::new();
+    let mut set = |key: &str, value: &str| {
+        environment.insert(format!("CARGO_{}", key.to_uppercase()), value.into());
+    };
+    for (key, value) in &package.fields {
+        set(&format!("pkg_{key}"), value);
+    }
+    let release = package.version.split('+').next().unwrap_or("");
+    let (numbers, pre) = release.split_once('-').unwrap_or((release, ""));
+    let parts = ["major", "minor", "patch", "pre"];
+    for (part, value) in parts.into_iter().zip(numbers.split('.').chain([pre])) {
+        set(&format!("pkg_version_{part}"), value);
+    }
+    set("manifest_dir", &package.folder().to_string_lossy());
+    set("crate_name", crate_name);
+    if matches!(target.kind, Kind::Binary | Kind::Example) {
+        set("bin_name", &target.name);
+    }
+    environment
+}
