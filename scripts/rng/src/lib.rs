@@ -5,7 +5,7 @@
 //! assert!((1..=6).contains(&rng.range(1..=6)));
 //! ```
 
-use std::ops::RangeInclusive;
+use bounds::Bounds;
 
 /// The SplitMix64 generator. It is not for secrets.
 pub struct Rng {
@@ -39,17 +39,18 @@ impl Rng {
         bits ^ (bits >> 31)
     }
 
-    /// A number in `range`, whose type is that of its bounds.
+    /// A number in `range`, as in `0..n` or `1..=n`, whose type is that of its bounds.
     ///
     /// # Panics
     /// If the range is empty or holds more than 2^64 numbers.
-    pub fn range<T>(&mut self, range: RangeInclusive<T>) -> T
+    pub fn range<T>(&mut self, range: impl Bounds<T>) -> T
     where
         T: TryInto<i128> + TryFrom<i128>,
     {
-        let (low, high) = range.into_inner();
+        let (low, end, excluded) = range.into_parts();
         let draw = || {
-            let (low, high): (i128, i128) = (low.try_into().ok()?, high.try_into().ok()?);
+            let (low, end): (i128, i128) = (low.try_into().ok()?, end.try_into().ok()?);
+            let high = end.checked_sub(excluded)?;
             let count = u128::from(u64::try_from(high.checked_sub(low)?).ok()?) + 1;
             let offset = (u128::from(self.bits()) * count) >> 64;
             T::try_from(low + offset as i128).ok()
@@ -64,13 +65,36 @@ impl Rng {
 
     /// One of `items`, which must not be empty.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
-        &items[self.range(1..=items.len()) - 1]
+        &items[self.range(0..items.len())]
     }
 
     /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in 1..items.len() {
             items.swap(last, self.range(0..=last));
+        }
+    }
+}
+
+/// Private, so that no other type can be a range.
+mod bounds {
+    use std::ops::{Range, RangeInclusive};
+
+    pub trait Bounds<T> {
+        /// The start, the end, and how many numbers at the end are left out.
+        fn into_parts(self) -> (T, T, i128);
+    }
+
+    impl<T> Bounds<T> for Range<T> {
+        fn into_parts(self) -> (T, T, i128) {
+            (self.start, self.end, 1)
+        }
+    }
+
+    impl<T> Bounds<T> for RangeInclusive<T> {
+        fn into_parts(self) -> (T, T, i128) {
+            let (start, end) = self.into_inner();
+            (start, end, 0)
         }
     }
 }
@@ -93,6 +117,21 @@ mod tests {
         let seen: BTreeSet<i8> = (0..200).map(|_| rng.range(-2..=2)).collect();
         assert_eq!(seen, (-2..=2).collect());
         assert_eq!(Rng::new(1).range(0..=u64::MAX), Rng::new(1).bits());
+    }
+
+    /// The first published value is 0.35008 of 2^64.
+    #[test]
+    fn both_kinds_of_range_scale_the_bits() {
+        let rng = || Rng::new(1_234_567);
+        assert_eq!([rng().range(0..1000), rng().range::<u16>(0..=999)], [350, 350]);
+        assert_eq!(rng().range(-5..-4), -5);
+        assert_eq!(*rng().pick(&['a', 'b', 'c']), 'b');
+    }
+
+    #[test]
+    #[should_panic(expected = "a range must hold from 1")]
+    fn an_empty_range_is_refused() {
+        Rng::new(0).range(0..0_usize);
     }
 
     #[test]
