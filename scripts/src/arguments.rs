@@ -38,6 +38,7 @@ pub enum UsageError {
     MissingValue(&'static Flag),
     BadNumber { flag: &'static Flag, range: RangeInclusive<u64>, value: OsString },
     MissingOperand(&'static Spec),
+    UnwantedOperand(&'static Spec),
 }
 
 /// How the user calls a command: through Cargo's alias, or installed.
@@ -156,6 +157,7 @@ impl fmt::Display for UsageError {
                 let (name, least) = (flag.name, range.start());
                 write!(f, "`{name}` needs a whole number from {least} {end}, not {value:?}")
             }
+            Self::UnwantedOperand(spec) => write!(f, "`{}` takes only options", spec.name),
             Self::MissingOperand(spec) => {
                 write!(f, "something is missing; call `{}`", spec.usage())
             }

@@ -59,6 +59,7 @@ macro_rules! setup_faults {
 }
 
 setup_faults! {
+    cp_companion::BindError,
     cp_judge::Error,
     cp_system::Error,
     cp_toolchain::Error,

@@ -7,6 +7,7 @@ mod arguments;
 mod commands;
 mod error;
 mod helpers;
+mod import;
 mod problem;
 mod report;
 mod scaffold;

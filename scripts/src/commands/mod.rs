@@ -2,6 +2,7 @@
 
 mod bundle;
 mod judge;
+mod listen;
 mod new_problem;
 mod stress;
 
@@ -12,7 +13,8 @@ use crate::error::{Result, Status};
 use crate::report::console;
 use crate::submission::Unused;
 
-const COMMANDS: &[&Spec] = &[&bundle::SPEC, &judge::SPEC, &stress::SPEC, &new_problem::SPEC];
+const COMMANDS: &[&Spec] =
+    &[&bundle::SPEC, &judge::SPEC, &stress::SPEC, &new_problem::SPEC, &listen::SPEC];
 
 const PROBLEM_HELP: &str = "\
     PROBLEM is a package's name, any file in its folder or its data folder, or a folder\n\

@@ -17,7 +17,7 @@ use crate::error::Error;
 pub use choice_error::ChoiceError;
 pub use selection::{Eligible, Selection};
 pub use settings::{HelperKey, Settings};
-pub use table::SettingsError;
+pub use table::{is_plain_file_name, SettingsError, LARGEST_NUMBER};
 
 pub const DATA_FOLDER: &str = "judge-data";
 

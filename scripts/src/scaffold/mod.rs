@@ -20,6 +20,7 @@ use changes::Changes;
 pub use error::ScaffoldError;
 pub use place::Place;
 pub use template::Flavour;
+pub use toml::quoted;
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -39,6 +40,14 @@ pub struct Draft {
     pub sources: BTreeMap<PathBuf, String>,
     /// By their names in the data folder.
     pub data: Vec<(String, String)>,
+}
+
+impl Draft {
+    /// `value` is TOML.
+    pub fn set_judge_key(&mut self, key: &str, value: &str) {
+        let path = ["package", "metadata", "judge", key];
+        self.manifest = toml::Document::new(&self.manifest).with(&path, value);
+    }
 }
 
 impl Editor {

@@ -7,6 +7,8 @@ mod scanner;
 
 use std::ops::Range;
 
+use cp_system::text;
+
 pub struct Document<'a> {
     text: &'a str,
     /// In the order in which their values end.
@@ -121,7 +123,9 @@ pub fn quoted(text: &str) -> String {
     for character in text.chars() {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
-            _ if character.is_control() => quoted += &format!("\\u{:04X}", u32::from(character)),
+            _ if text::is_unsafe(character) => {
+                quoted += &format!("\\u{:04X}", u32::from(character))
+            }
             _ => quoted.push(character),
         }
     }

@@ -1,0 +1,15 @@
+//! Receives problems from the Competitive Companion browser extension, and proposes their folders.
+//!
+//! All that it reads comes from a web page, so none of it is trusted. It knows nothing of Cargo or
+//! of the workspace, writes no file, and never prints.
+
+mod address;
+mod http;
+mod refusal;
+mod server;
+mod statement;
+
+pub use address::Address;
+pub use refusal::Refusal;
+pub use server::{BindError, Server};
+pub use statement::{Sample, Statement, Stream};

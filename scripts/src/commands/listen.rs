@@ -1,0 +1,71 @@
+//! `cargo listen`
+
+use cp_companion::Server;
+use cp_system::process::{self, TICK};
+use cp_system::text;
+
+use crate::arguments::{Arguments, Flag, Spec, UsageError};
+use crate::error::{Result, Status};
+use crate::import;
+use crate::report::console;
+use crate::scaffold::Editor;
+
+pub const SPEC: Spec = Spec {
+    name: "listen",
+    operands: "",
+    summary: "Add the problems that Competitive Companion sends, until Ctrl-C",
+    details:
+        "Click the browser extension's button on a problem's or a contest's page. Each problem\n\
+        gets a folder such as codeforces/118/a, with its samples and limits.",
+    flags: &[PORT],
+    run,
+};
+
+const PORT: Flag = Flag {
+    name: "--port",
+    value: "N",
+    help: "Listen on this port, not on the extension's first free one",
+};
+
+fn run(arguments: &Arguments) -> Result<Status> {
+    if !arguments.operands.is_empty() {
+        return Err(UsageError::UnwantedOperand(&SPEC).into());
+    }
+    let port = arguments.number(&PORT, 0..=u16::MAX.into())?;
+    // A workspace that Cargo cannot read had better be known of before the round starts.
+    drop(Editor::open()?);
+    let server = Server::start(port.map(|port| port as u16))?;
+    console::say(&format!(
+        "Listening on port {}. Click Competitive Companion on a contest's page; Ctrl-C stops.",
+        server.port
+    ));
+
+    while process::interrupt().is_none() {
+        let Ok(first) = server.arrivals.recv_timeout(2 * TICK) else { continue };
+        // A contest arrives quicker than Cargo can check it, so all that waits is added at once.
+        let mut statements = Vec::new();
+        for arrival in [first].into_iter().chain(server.arrivals.try_iter()) {
+            match arrival {
+                Ok(statement) => statements.push(statement),
+                Err(refusal) => console::warn(&format!("refused a request: {refusal}")),
+            }
+        }
+        match import::add(&statements) {
+            Ok(lines) => lines.iter().for_each(|line| console::say(line)),
+            Err(error) => {
+                error.report();
+                warn_of_loss(statements.iter().map(|statement| statement.title.clone()).collect());
+            }
+        }
+    }
+    warn_of_loss(server.arrivals.try_iter().flatten().map(|statement| statement.title).collect());
+    Ok(Status::Success)
+}
+
+/// The extension has told the user that these arrived.
+fn warn_of_loss(titles: Vec<String>) {
+    if !titles.is_empty() {
+        let titles: Vec<String> = titles.iter().map(|title| import::shown(title)).collect();
+        console::warn(&format!("not added, so send again: {}", text::list(&titles, 10)));
+    }
+}
