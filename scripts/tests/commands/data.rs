@@ -77,3 +77,31 @@ fn files_from_windows_pass_or_are_named() {
     sandbox.write("judge-data/app/notepad.out", b"\xFF\xFE2\0");
     sandbox.run(&["judge"]).expect(2, &["notepad.out is UTF-16"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn no_way_of_reading_sees_a_byte_order_mark_and_printing_one_is_wrong() {
+    let source = r#"fn main() {
+        let input = std::fs::read_to_string("/dev/stdin").unwrap();
+        print!("{}{}", if input == "mark" { "\u{FEFF}" } else { "" }, input.len());
+    }"#;
+    let sandbox = Sandbox::with_problem("", source);
+    sandbox.test("case", "\u{FEFF}ab", "2");
+    sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+    sandbox.test("case", "mark", "4");
+    sandbox.run(&["judge"]).expect(1, &["app: WA", r#"actual:   "\u{feff}4""#]);
+}
+
+#[test]
+fn an_input_with_no_answer_is_timed_and_does_not_hide_the_file() {
+    let source =
+        "fn main() { print!(\"{}\", std::io::stdin().lines().map(Result::unwrap).count()) }";
+    let sandbox = Sandbox::with_problem("", source);
+    sandbox.test("sample", "a\nb\n", "2");
+    sandbox.write("judge-data/app/large.in", "a\n");
+    sandbox
+        .run(&["judge"])
+        .expect(2, &["no answer file; it took ", "submit target/bundles/app.rs"]);
+    sandbox.write("judge-data/app/large.in", b"\xC3\x28");
+    sandbox.run(&["judge"]).expect(1, &["app: RE"]).without("submit");
+}

@@ -1,10 +1,17 @@
 //! The commands as a user runs them, in workspaces made for each test.
 
 mod bundling;
+mod checkers;
+mod compiling;
 mod cp_io_run;
 mod data;
+mod interactive;
+mod listen;
 mod new_problem;
+mod running;
 mod sandbox;
+mod seeing;
+mod staleness;
 mod stress;
 mod usage;
 mod verdicts;

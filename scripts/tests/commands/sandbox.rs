@@ -22,8 +22,8 @@ pub struct Run {
 impl Sandbox {
     pub fn new() -> Self {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let name =
-            format!("a space {}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let number = COUNT.fetch_add(1, Ordering::Relaxed);
+        let name = format!("a space, a comma {}-{number}", std::process::id());
         Self { root: Path::new(env!("CARGO_TARGET_TMPDIR")).join(name) }
     }
 
@@ -40,6 +40,22 @@ impl Sandbox {
     pub fn with_cp_io(source: &str) -> Self {
         let library = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("cp-io");
         Self::with_problem(&format!("[dependencies]\ncp-io.path = {library:?}"), source)
+    }
+
+    /// Adds lines to `app`'s judge table.
+    pub fn add_keys(&self, lines: &str) {
+        const HEADER: &str = "[package.metadata.judge]";
+        let manifest = self.read("app/Cargo.toml").replace(HEADER, &format!("{HEADER}\n{lines}"));
+        self.write("app/Cargo.toml", manifest);
+    }
+
+    /// Writes a shell script that can be run, and returns its path.
+    #[cfg(unix)]
+    pub fn script(&self, path: &str, body: &str) -> PathBuf {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(path, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.root.join(path), PermissionsExt::from_mode(0o755)).unwrap();
+        self.root.join(path)
     }
 
     pub fn members(&self, names: &[&str]) {
@@ -74,7 +90,7 @@ impl Sandbox {
         self.root.join(path).exists()
     }
 
-    fn command(&self, program: &str, arguments: &[&str]) -> Command {
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command
             .args(arguments)

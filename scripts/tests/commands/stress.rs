@@ -60,3 +60,30 @@ fn a_failing_helper_is_no_counterexample() {
     sandbox.run(&["stress"]).expect(2, &["the generator does not compile"]);
     assert!(!sandbox.has("judge-data"));
 }
+
+#[test]
+fn a_reference_that_gets_a_sample_wrong_saves_nothing() {
+    let sandbox = problem("size.min(2)");
+    sandbox.test("mine", "3 0", "not a sample");
+    sandbox.test("sample-1", "3 0", "\n");
+    sandbox.test("sample-2", "3 0", "3.001");
+    let wrong = "the reference gets judge-data/app/sample-2.in wrong: line 1 differs";
+    sandbox.run(&["stress"]).expect(2, &[wrong]);
+    assert!(!sandbox.has("judge-data/app/stress-20.in"));
+
+    sandbox.add_keys("float-tolerance = 0.01");
+    sandbox.run(&["stress"]).expect(1, &["counterexample"]);
+    sandbox.test("sample-3", "words", "3");
+    sandbox.run(&["stress"]).expect(2, &["sample-3.in wrong: it failed: panicked"]);
+}
+
+#[test]
+fn without_a_reference_only_a_fault_is_found_and_its_input_is_saved() {
+    let sandbox = problem("100 / (size - 70)");
+    sandbox.write("app/examples/app-reference.rs", "does not compile");
+    let hunt = |size| sandbox.run(&["stress", "--no-reference", "--runs=3", "--size", size]);
+    hunt("71").expect(0, &["no counterexample in 3 runs"]);
+    hunt("70").expect(1, &["seed 0 and size 70", "RE judge-data/app/stress-0.in"]);
+    assert_eq!(sandbox.read("judge-data/app/stress-0.in"), "70 0\n");
+    assert!(!sandbox.has("judge-data/app/stress-0.out"));
+}

@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Run, Sandbox, ECHO};
 
-const MISBEHAVING: &str = include_str!("misbehaving.rs.in");
+pub const MISBEHAVING: &str = include_str!("misbehaving.rs.in");
 
 fn judge_input(sandbox: &Sandbox, input: &str) -> Run {
     sandbox.test("case", input, "done\n");
@@ -47,10 +47,17 @@ fn address_space_and_stack_have_keys_of_their_own() {
     judge_input(&sandbox, "reserve 18446744073709551615")
         .expect(1, &["app: RE", "capacity overflow"]);
     judge_input(&sandbox, "recurse 15000").expect(1, &["app: RE", "the stack limit is 8 MiB"]);
-    for source in ["static mut A: [u8; 600 << 20] = [0; 600 << 20]; fn main() { std::hint::black_box(unsafe { A[0] }); unsafe { A[std::env::args().len()] = 1 } }",
-"fn main() { std::thread::Builder::new().stack_size(1 << 30).spawn(|| ()).unwrap(); }"] {
-sandbox.write("app/src/main.rs", source);
-judge_input(&sandbox, "-").expect(1, &["app: MLE", "512 MiB of address space"]); }
+    let large_static = "static mut A: [u8; 600 << 20] = [0; 600 << 20];
+        fn main() {
+            unsafe { A[std::env::args().len()] = 1 };
+            std::hint::black_box(unsafe { A[0] });
+        }";
+    let large_thread =
+        "fn main() { std::thread::Builder::new().stack_size(1 << 30).spawn(|| ()).unwrap(); }";
+    for source in [large_static, large_thread] {
+        sandbox.write("app/src/main.rs", source);
+        judge_input(&sandbox, "-").expect(1, &["app: MLE", "512 MiB of address space"]);
+    }
 }
 
 #[test]
@@ -101,101 +108,52 @@ fn a_wrong_answer_fits_a_screen_and_can_be_run_again() {
 }
 
 #[test]
-fn a_tolerance_or_a_checker_replaces_the_comparison() {
+fn a_tolerance_says_how_far_off_a_number_is() {
     let sandbox = Sandbox::with_problem("float-tolerance = 1e-3", ECHO);
-    sandbox.test("close", "1.0004", "1\n");
-    sandbox.run(&["judge"]).expect(0, &["app: AC"]);
-
-    sandbox.package("app", "[package.metadata.judge]\nchecker = \"check.rs\"");
-    sandbox.run(&["judge"]).expect(2, &["cannot find the checker app/check.rs"]);
-    sandbox.write(
-        "app/check.rs",
-        "mod codes; fn main() {
-        let read = |index| std::fs::read_to_string(std::env::args().nth(index).unwrap()).unwrap();
-        eprintln!(\"{} gave {} for {}\", read(1), read(2).len(), read(3));
-        std::process::exit(codes::CODE);
-    }",
-    );
-    for (checker_code, code, phrase) in
-        [(0, 0, "app: AC"), (2, 1, "says: 1.0004 gave 6 for 1"), (3, 2, "failed: exit code 3")]
-    {
-        sandbox.write("app/codes.rs", format!("pub const CODE: i32 = {checker_code};"));
-        sandbox.run(&["judge"]).expect(code, &[phrase]);
-    }
-    sandbox.write("app/codes.rs", "");
-    sandbox.run(&["judge"]).expect(2, &["the checker does not compile"]);
+    sandbox.test("case", "1.0004 -0", "1\n0\n");
+    sandbox.run(&["judge"]).expect(0, &["app: AC"]).without("warning");
+    sandbox.test("case", "200.5", "200.0");
+    let how_far = "off by 5.00e-1, or 2.50e-3 of the expected value; the tolerance is 1e-3";
+    sandbox.run(&["judge"]).expect(1, &["app: WA", how_far]);
+    sandbox.package("app", "[package.metadata.judge]\nfloat-tolerance = 0.1");
+    sandbox.run(&["judge"]).expect(0, &["warning: app/Cargo.toml: a `float-tolerance` of 0.1"]);
 }
 
 #[test]
-fn std_items_newer_than_the_judges_compiler_get_a_warning() {
-    let sandbox = Sandbox::with_problem("", "fn main() {\n    print!(\"{}\", 3u8.ilog2());\n}");
-    sandbox.package("app", "rust-version = \"1.60\"\n[package.metadata.judge]");
-    sandbox.test("case", "-", "1");
-    let lints = std::process::Command::new("clippy-driver").args(["-W", "help"]).output();
-    let has_lint = lints
-        .is_ok_and(|lints| String::from_utf8_lossy(&lints.stdout).contains("incompatible-msrv"));
-    // On a busy machine the judge gives up on clippy, and says so.
-    let mut runs = (0..10).map(|_| sandbox.run(&["judge"]).expect(0, &["app: AC"]));
-    let run = runs.find(|run| !run.text.contains("not done in time")).unwrap();
-    assert_eq!(
-        run.text.contains("warning: app/src/main.rs:2: the problem's rust-version is"),
-        has_lint
-    );
+fn a_difference_in_case_or_spacing_names_the_key_that_accepts_it() {
+    let (case, spacing) = ("ignore-case = true", "compare = \"tokens\"");
+    for (output, keys) in
+        [("yEs 1", &[case][..]), ("YES\n1", &[spacing]), ("yes  1", &[case, spacing])]
+    {
+        let sandbox = Sandbox::with_problem("", ECHO);
+        sandbox.test("case", output, "YES 1");
+        sandbox.run(&["judge"]).expect(1, &[&format!("set `{}`\n", keys.join("` and `"))]);
+        sandbox.add_keys(&keys.join("\n"));
+        sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+        sandbox.test("case", output, "YES 1.0");
+        sandbox.run(&["judge"]).expect(1, &["app: WA"]).without("hint");
+    }
 }
 
-#[cfg(target_os = "linux")]
-mod leftovers {
-    use std::os::unix::fs::PermissionsExt;
-    use std::process::{Command, Stdio};
-
-    use super::*;
-
-    fn assert_all_gone(sandbox: &Sandbox) {
-        for pid in sandbox.read("pids").split(' ') {
-            assert!(!std::path::Path::new("/proc").join(pid).exists());
+#[test]
+fn named_files_take_the_place_of_the_streams() {
+    let source = r#"fn main() {
+        assert_eq!(std::io::read_to_string(std::io::stdin()).unwrap(), "");
+        let input = std::fs::read_to_string("in.txt").unwrap();
+        println!("1");
+        match &*input {
+            "forget" => {}
+            "flood" => std::fs::write("out.txt", vec![b'x'; 2 << 20]).unwrap(),
+            _ => std::fs::write("out.txt", input).unwrap(),
         }
-        assert_eq!(sandbox.root.join("target/cp-scripts/running").read_dir().unwrap().count(), 0);
-    }
-
-    #[test]
-    fn nothing_outlives_a_verdict_or_an_interrupt() {
-        let sandbox = Sandbox::with_problem("time-limit-ms = 20000", MISBEHAVING);
-        let pids = sandbox.root.join("pids");
-        judge_input(&sandbox, &format!("escape {}", pids.display())).expect(0, &["app: AC"]);
-        assert_all_gone(&sandbox);
-
-        // Reading a named pipe waits until the program is running.
-        std::fs::remove_file(&pids).unwrap();
-        assert!(Command::new("mkfifo").arg(&pids).status().unwrap().success());
-        sandbox.test("case", &format!("escape-and-wait {}", pids.display()), "done");
-        let mut judge = sandbox.scripts(&["judge"]).spawn().unwrap();
-        let running = sandbox.read("pids");
-        Command::new("sh").args(["-c", "kill -INT $0", &judge.id().to_string()]).status().unwrap();
-        assert_eq!(judge.wait().unwrap().code(), Some(130));
-        std::fs::remove_file(&pids).unwrap();
-        sandbox.write("pids", running);
-        assert_all_gone(&sandbox);
-    }
-
-    #[test]
-    fn runs_at_once_agree_and_later_ones_compile_only_what_changed() {
-        let sandbox = Sandbox::with_problem("", ECHO);
-        (0..20).for_each(|number| {
-            sandbox.test(&number.to_string(), &number.to_string(), &number.to_string())
-        });
-        sandbox.write("rustc", "#!/bin/sh\ncase \"$*\" in *bundle.rs*) printf x >> compiled ;; esac\nexec rustc \"$@\"\n");
-        let wrapper = sandbox.root.join("rustc");
-        std::fs::set_permissions(&wrapper, PermissionsExt::from_mode(0o755)).unwrap();
-        let runs =
-            [(); 3].map(|()| sandbox.scripts(&["judge"]).stdout(Stdio::null()).spawn().unwrap());
-        assert_eq!(runs.map(|mut run| run.wait().unwrap().code()), [Some(0); 3]);
-
-        let compilations = || {
-            Run::of(sandbox.scripts(&["judge"]).env("RUSTC", &wrapper)).expect(0, &["20 of 20"]);
-            sandbox.read("compiled").len()
-        };
-        assert_eq!([compilations(), compilations()], [1, 1]);
-        sandbox.write("app/src/main.rs", format!("{ECHO} // edited"));
-        assert_eq!(compilations(), 2);
-    }
+    }"#;
+    let keys = "input-file = \"in.txt\"\noutput-file = \"out.txt\"\noutput-limit-mib = 1";
+    let sandbox = Sandbox::with_problem(keys, source);
+    sandbox.test("1", "\u{FEFF}7", "7");
+    sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+    sandbox.test("2", "forget", "7");
+    sandbox.test("3", "flood", "7");
+    sandbox.test("4", "8", "1");
+    let phrases = ["2.in: it did not write the file out.txt", "also: 3 (OLE), 4 (WA)"];
+    sandbox.run(&["judge", "--jobs=1"]).expect(1, &phrases);
 }

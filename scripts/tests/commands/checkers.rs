@@ -1,0 +1,115 @@
+//! Checkers, by both conventions.
+
+use crate::sandbox::{Sandbox, ECHO};
+
+/// Tells what it was given, spoils its files, and exits with the code that the output gives.
+const TESTLIB: &str = r#"fn main() {
+    let paths: Vec<String> = std::env::args().skip(1).collect();
+    let texts: Vec<String> = paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    eprintln!("{texts:?}");
+    paths.iter().for_each(|path| std::fs::write(path, "spoilt").unwrap());
+    std::process::exit(texts[1].parse().unwrap_or(0));
+}"#;
+
+fn with_checker(keys: &str, checker: &str) -> Sandbox {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    sandbox.add_keys(&format!("checker = \"check.rs\"\n{keys}"));
+    sandbox.write("app/check.rs", checker);
+    sandbox
+}
+
+#[test]
+fn testlibs_codes_are_verdicts_and_the_stored_files_are_safe() {
+    let sandbox = with_checker("", TESTLIB);
+    for code in ["0", "1", "2", "4", "7", "8"] {
+        sandbox.test(code, code, "\u{FEFF}answer");
+    }
+    let phrases = [
+        r#"1.in: the checker says: ["1", "1", "answer"]"#,
+        "output:   1",
+        "also: 2 (WA), 4 (WA), 7 (WA), 8 (WA)",
+    ];
+    sandbox.run(&["judge"]).expect(1, &phrases).without("broken");
+    assert_eq!(
+        [sandbox.read("judge-data/app/1.in"), sandbox.read("judge-data/app/1.out")],
+        ["1", "\u{FEFF}answer"]
+    );
+    sandbox.test("3", "3", "answer");
+    sandbox
+        .run(&["judge"])
+        .expect(2, &["the checker, on judge-data/app/3.in, failed: exit code 3"]);
+}
+
+#[test]
+fn a_checker_that_rejects_the_answer_too_is_doubted() {
+    let sandbox = with_checker("", TESTLIB);
+    sandbox.test("case", "1", "1");
+    sandbox.run(&["judge"]).expect(1, &["app: WA", "the checker may be broken"]);
+
+    sandbox.write("app/examples/app-generator.rs", "fn main() { print!(\"1\") }");
+    sandbox.write("app/examples/app-reference.rs", ECHO);
+    sandbox.run(&["stress"]).expect(2, &["the checker may be broken"]);
+    assert!(!sandbox.has("judge-data/app/stress-0.in"));
+}
+
+#[test]
+fn a_missing_answer_is_judged_only_if_the_checker_needs_none() {
+    let sandbox = with_checker("", TESTLIB);
+    sandbox.write("judge-data/app/case.in", "2");
+    sandbox.run(&["judge"]).expect(2, &["there is no answer file"]);
+    sandbox.add_keys("needs-answer = false");
+    sandbox.run(&["judge"]).expect(1, &[r#"says: ["2", "2", ""]"#]).without("broken");
+
+    sandbox.write("app/examples/app-generator.rs", "fn main() { print!(\"4\") }");
+    sandbox.run(&["stress"]).expect(1, &["counterexample", "with no answer"]);
+    assert!(
+        sandbox.has("judge-data/app/stress-0.in") && !sandbox.has("judge-data/app/stress-0.out")
+    );
+}
+
+#[test]
+fn a_kattis_validator_may_use_cp_io_and_modules() {
+    let checker = r#"mod codes;
+    fn main() {
+        let arguments: Vec<String> = std::env::args().collect();
+        let read = |path| cp_io::Reader::new(std::fs::File::open(path).unwrap()).read::<i32>().unwrap();
+        let output: i32 = cp_io::Reader::new(std::io::stdin()).read().unwrap();
+        let message = format!("{} gave {output} for {}", read(&arguments[1]), read(&arguments[2]));
+        std::fs::write(arguments[3].clone() + "judgemessage.txt", message).unwrap();
+        println!("ignored");
+        std::process::exit(codes::BASE + output);
+    }"#;
+    let sandbox = with_checker("convention = \"kattis\"", checker);
+    sandbox.write("app/codes.rs", "pub const BASE: i32 = 40;");
+    sandbox.test("1", "2", "2");
+    sandbox.test("2", "2", "2");
+    let run = sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+    assert_eq!(run.text.matches("prints on standard output, which is ignored").count(), 1);
+    sandbox.test("2", "3", "2");
+    sandbox.run(&["judge"]).expect(1, &["the checker says: 3 gave 3 for 2"]);
+    sandbox.write("app/codes.rs", "pub const BASE: i32 = -2;");
+    sandbox.run(&["judge"]).expect(2, &["failed: exit code 0"]);
+    sandbox.write("app/codes.rs", "");
+    sandbox.run(&["judge"]).expect(2, &["the checker does not compile", "app/check.rs:9"]);
+}
+
+#[test]
+fn a_checker_that_cannot_run_is_named_with_the_cure() {
+    let sandbox = Sandbox::with_problem("checker = \"check.cpp\"", ECHO);
+    sandbox.test("case", "1", "1");
+    sandbox.run(&["judge"]).expect(2, &["cannot find the checker app/check.cpp"]);
+    sandbox.write("app/check.cpp", "");
+    sandbox.run(&["judge"]).expect(2, &["`g++ -O2 -o app/check", "set `checker = \"check"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_list_is_a_command_whose_words_stay_text() {
+    let sandbox = Sandbox::with_problem(r#"checker = ["sh", "check it.sh", "$(two) words"]"#, ECHO);
+    let replacing = "echo \"$1\" >&2; tr a b < \"$3\" > new; mv new \"$3\"; cmp -s \"$3\" \"$4\"";
+    sandbox.write("app/check it.sh", replacing);
+    sandbox.test("1", "a", "b");
+    sandbox.test("2", "c", "b");
+    let phrases = ["1 of 2", "2.in: the checker says: $(two) words"];
+    sandbox.run(&["judge", "--jobs=1"]).expect(1, &phrases);
+}

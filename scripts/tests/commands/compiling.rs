@@ -1,0 +1,108 @@
+//! What the judge's compile sees, what it keeps, and whose fault its failure is.
+#![cfg(unix)]
+
+use std::process::Stdio;
+
+use crate::sandbox::{Run, Sandbox, ECHO};
+
+fn judge_with(sandbox: &Sandbox, variable: &str, value: impl AsRef<std::ffi::OsStr>) -> Run {
+    Run::of(sandbox.scripts(&["judge"]).env(variable, value))
+}
+
+/// `PATH`, with the sandbox's `bin` first.
+fn path_with_bin(sandbox: &Sandbox) -> String {
+    format!("{}:{}", sandbox.root.join("bin").display(), std::env::var("PATH").unwrap())
+}
+
+#[test]
+fn the_users_environment_does_not_reach_the_compiler() {
+    let sandbox =
+        Sandbox::with_problem("", r#"fn main() { print!("{:?}", option_env!("LOCAL")) }"#);
+    sandbox.test("case", "-", "None");
+    judge_with(&sandbox, "LOCAL", "1").expect(0, &["app: AC"]);
+
+    // A nightly compiler takes this either way.
+    sandbox.write("app/src/main.rs", "#![feature(never_type)]\nfn main() { print!(\"None\") }");
+    let with_bootstrap = judge_with(&sandbox, "RUSTC_BOOTSTRAP", "1");
+    let is_nightly = Run::of(&mut sandbox.command("rustc", &["-V"])).text.contains("nightly");
+    with_bootstrap.expect(if is_nightly { 0 } else { 1 }, &[]);
+}
+
+#[test]
+fn runs_at_once_agree_and_later_ones_compile_only_what_changed() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    for number in (0..20).map(|number| number.to_string()) {
+        sandbox.test(&number, &number, &number);
+    }
+    let runs = [(); 3].map(|()| sandbox.scripts(&["judge"]).stdout(Stdio::null()).spawn().unwrap());
+    assert_eq!(runs.map(|mut run| run.wait().unwrap().code()), [Some(0); 3]);
+
+    let counting = "case \"$*\" in *bundle.rs*) printf x >> compiled ;; esac\nexec rustc \"$@\"";
+    let wrapper = sandbox.script("rustc", counting);
+    let compilations = || {
+        judge_with(&sandbox, "RUSTC", &wrapper).expect(0, &["20 of 20"]);
+        sandbox.read("compiled").len()
+    };
+    let first = compilations();
+    assert_eq!(compilations(), first);
+    sandbox.write("app/src/main.rs", format!("{ECHO} // edited"));
+    assert_eq!(compilations(), 2 * first);
+}
+
+#[test]
+fn a_checker_that_is_saved_during_its_compile_is_compiled_again() {
+    let sandbox = Sandbox::with_problem("checker = \"check.rs\"", ECHO);
+    sandbox.test("case", "1", "1");
+    sandbox.write("app/check.rs", "fn main() {}");
+    let saving = "rustc \"$@\" || exit
+        case \"$*\" in *checker*) echo 'fn main() { std::process::exit(1) }' > app/check.rs ;; esac";
+    let wrapper = sandbox.script("rustc", saving);
+    judge_with(&sandbox, "RUSTC", &wrapper).expect(0, &["app: AC"]);
+    judge_with(&sandbox, "RUSTC", &wrapper).expect(1, &["app: WA"]);
+}
+
+#[test]
+fn a_link_error_is_the_solutions_only_if_another_program_links() {
+    let source = "extern \"C\" { fn absent(); } fn main() { unsafe { absent() } }";
+    let sandbox = Sandbox::with_problem("", source);
+    sandbox.test("case", "1", "1");
+    sandbox.run(&["judge"]).expect(1, &["app: CE", "absent"]);
+
+    sandbox.write("app/src/main.rs", ECHO);
+    sandbox.script("bin/cc", "echo 'No space left on device' >&2; exit 1");
+    for arguments in [&["judge"][..], &["judge", "--debug"]] {
+        Run::of(sandbox.scripts(arguments).env("PATH", path_with_bin(&sandbox)))
+            .expect(2, &["does not work as a compiler", "No space left on device"])
+            .without("app: CE");
+    }
+}
+
+#[test]
+fn a_compiler_that_is_killed_is_no_compile_error() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    let dying = sandbox
+        .script("rustc", "case \"$*\" in *bundle.rs*) kill -9 $$ ;; esac\nexec rustc \"$@\"");
+    judge_with(&sandbox, "RUSTC", dying).expect(2, &["killed by signal 9"]);
+}
+
+/// With a stand-in for clippy, which may not be installed. `.ci/run` tries the real one.
+#[test]
+fn what_clippy_finds_too_new_is_a_warning_at_the_users_line() {
+    let sandbox = Sandbox::with_problem("", "fn main() {\n    print!(\"{}\", 3u8.ilog2());\n}");
+    sandbox.package("app", "rust-version = \"1.60\"\n[package.metadata.judge]");
+    sandbox.test("case", "-", "1");
+    sandbox.script("bin/clippy-driver", "exit 1");
+    judge_with(&sandbox, "PATH", path_with_bin(&sandbox))
+        .expect(0, &["app: AC"])
+        .without("warning");
+
+    let finding = r#"{"level": "warning", "message": "too new", "spans": [{"is_primary": true,
+        "line_start": 2}], "code": {"code": "clippy::incompatible_msrv"}}"#;
+    let clippy = format!(
+        "grep -q 1.60 \"$CLIPPY_CONF_DIR/clippy.toml\" && echo '{}' >&2",
+        finding.replace('\n', "")
+    );
+    sandbox.script("bin/clippy-driver", &clippy);
+    judge_with(&sandbox, "PATH", path_with_bin(&sandbox))
+        .expect(0, &["warning: app/src/main.rs:2: too new, so the judge may not compile it"]);
+}

@@ -1,0 +1,176 @@
+//! `cargo listen`, on a loopback port that the system picks.
+
+use std::io::{BufRead, BufReader, Lines, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::process::{Child, ChildStderr, ChildStdout, Stdio};
+
+use crate::sandbox::{Sandbox, ECHO};
+
+const EXTENSION: &str = "Origin: chrome-extension://abc\r\n";
+const SUM: &str =
+    r#""tests": [{"input": "2\n1 2\n", "output": "3\n"}, {"input": "1\n5\n", "output": "5\n"}]"#;
+
+struct Listener {
+    child: Child,
+    port: u16,
+    stdout: Lines<BufReader<ChildStdout>>,
+    stderr: Lines<BufReader<ChildStderr>>,
+}
+
+impl Listener {
+    fn start(sandbox: &Sandbox) -> Self {
+        let mut command = sandbox.scripts(&["listen", "--port=0"]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut stdout = BufReader::new(child.stdout.take().unwrap()).lines();
+        let stderr = BufReader::new(child.stderr.take().unwrap()).lines();
+        let greeting = stdout.next().unwrap().unwrap();
+        let port = greeting.split([' ', '.']).find_map(|word| word.parse().ok()).unwrap();
+        Self { child, port, stdout, stderr }
+    }
+
+    fn connect(&self) -> TcpStream {
+        TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap()
+    }
+
+    /// Returns the status code.
+    fn send(&self, request: &str) -> String {
+        let mut stream = self.connect();
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response.split(' ').nth(1).unwrap().into()
+    }
+
+    /// Returns the line that is printed for the problem.
+    fn click(&mut self, title: &str, url: &str, rest: &str) -> String {
+        assert_eq!(self.send(&post(EXTENSION, &body(title, url, rest))), "200");
+        self.next_line()
+    }
+
+    fn next_line(&mut self) -> String {
+        let line = self.stdout.next().unwrap().unwrap();
+        if cfg!(windows) {
+            line.replacen('\\', "/", 2)
+        } else {
+            line
+        }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn body(title: &str, url: &str, rest: &str) -> String {
+    format!(r#"{{"name": "{title}", "url": "{url}", {rest}}}"#)
+}
+
+fn post(headers: &str, body: &str) -> String {
+    format!("POST / HTTP/1.1\r\n{headers}content-length: {}\r\n\r\n{body}", body.len())
+}
+
+#[test]
+fn a_contest_arrives_beside_a_silent_client_and_is_judged() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    let mut slow = listener.connect();
+    slow.write_all(b"POST / HTTP/1.1\r\nContent-").unwrap();
+    let rest = format!(r#""timeLimit": 1500, "memoryLimit": 512, {SUM}"#);
+    for letter in ["A", "B"] {
+        let url = format!("https://codeforces.com/contest/118/problem/{letter}");
+        assert_eq!(listener.send(&post(EXTENSION, &body(letter, &url, &rest))), "200");
+    }
+    assert_eq!(listener.next_line(), "codeforces/118/a  A (2 samples, 1500 ms, 512 MiB)");
+    assert_eq!(listener.next_line(), "codeforces/118/b  B (2 samples, 1500 ms, 512 MiB)");
+    assert!(sandbox.read("codeforces/118/b/Cargo.toml").contains("stack-limit-mib = 256"));
+    let phrases =
+        ["codeforces-118-a: AC, 2 of 2", "codeforces-118-b: AC", "of 1500 ms", "of 512 MiB"];
+    sandbox.run(&["judge", "codeforces/118"]).expect(0, &phrases);
+
+    if TcpListener::bind((Ipv6Addr::LOCALHOST, 0)).is_ok() {
+        TcpStream::connect((Ipv6Addr::LOCALHOST, listener.port)).unwrap();
+    }
+    let taken = format!("--port={}", listener.port);
+    sandbox.run(&["listen", &taken]).expect(2, &["cannot listen on port"]);
+}
+
+#[test]
+fn a_second_click_changes_nothing_and_another_problem_gets_another_folder() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    let url = "https://x.org/problem/7";
+    assert!(listener.click("One", url, SUM).starts_with("x/7  One"));
+    sandbox.write("x/7/src/main.rs", "mine");
+    sandbox.write("judge-data/x-7/sample-1.out", "mine");
+    assert_eq!(listener.click("One", url, SUM), "x/7  One (already there)");
+    assert_eq!(
+        [sandbox.read("x/7/src/main.rs"), sandbox.read("judge-data/x-7/sample-1.out")],
+        ["mine"; 2]
+    );
+
+    assert!(listener.click("Two", url, r#""tests": []"#).starts_with("x/7-2  Two"));
+    assert_eq!(listener.click("Two", url, SUM), "x/7-2  Two (already there; added 2 samples)");
+    assert!(listener
+        .click("One", "https://x.org/contest/7/problem/1", SUM)
+        .starts_with("x/7-1  One"));
+}
+
+#[test]
+fn odd_text_stays_text_and_odd_limits_give_way() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    let title = r#"\"\n[x]\u001b[2J @name@ \ud83d\ude00"#;
+    let rest = format!(
+        r#""timeLimit": null, "memoryLimit": 1, "input": {{"type": "file", "fileName": "../in"}},
+        "output": {{"type": "file", "fileName": "a\"b.out"}}, {SUM}"#
+    );
+    let line = listener.click(title, r#"https://x.org/../$(a)/\"b"#, &rest);
+    assert!(line.starts_with(r#"x/a/b  "\n[x]\u{1b}[2J @name@ 😀 ("#), "{line}");
+    for note in ["no time limit given", "1 MB is too little", "set `input-file`", "writes a\"b.out"]
+    {
+        assert!(line.contains(note), "{line}");
+    }
+    let metadata = sandbox.cargo(&["metadata", "--format-version=1", "--no-deps"]);
+    metadata
+        .expect(0, &["[2J @name@ 😀", r#""memory-limit-mib":256"#, "b.out"])
+        .without("input-file");
+}
+
+#[test]
+fn an_interactive_problem_is_never_accepted_by_the_templates_interactor() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    listener.click("Guess", "https://x.org/1", &format!(r#""interactive": true, {SUM}"#));
+    assert!(sandbox.read("x/1/transcript.txt").contains("2\n1 2\n"));
+    assert_eq!(sandbox.root.join("judge-data/x-1").read_dir().unwrap().count(), 0);
+    sandbox.write("judge-data/x-1/mine.in", "100 37");
+    sandbox.run(&["judge", "x/1"]).expect(2, &["write this problem's interactor"]).without("AC");
+}
+
+#[test]
+fn a_bad_request_gets_a_line_and_the_listener_goes_on() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    let good = body("One", "https://x.org/1", SUM);
+    for (request, status, cause) in [
+        (post("Origin: https://x.org\r\n", &good), "403", "Origin is \"https://x.org\""),
+        (post("ORIGIN: null\r\n", &good), "403", "Origin is \"null\""),
+        (post("", "{\"name\" 1}"), "400", "expected `:` at byte 8"),
+        (post("", &"[".repeat(100_000)), "400", "nested more than 128 levels"),
+        (post("", "{}"), "400", "its `name` must be a string"),
+        (post("", &body("", "", "\"tests\": [1]")), "400", "its `tests` must be a list"),
+        ("POST / HTTP/1.1\r\nContent-Length: 67108865\r\n\r\n".into(), "413", "over 64 MiB"),
+        ("POST / HTTP/1.1\r\n\r\n".into(), "411", "no valid Content-Length"),
+        (format!("POST /{}", "x".repeat(300_000)), "431", "headers are over 256 KiB"),
+        ("GET / HTTP/1.1\r\n\r\n".into(), "405", "no POST"),
+    ] {
+        assert_eq!(listener.send(&request), status);
+        let line = listener.stderr.next().unwrap().unwrap();
+        assert!(line.contains(cause), "{line}");
+    }
+    assert!(!sandbox.has("x"));
+    assert!(listener.click("One", "https://x.org/1", SUM).starts_with("x/1"));
+}

@@ -1,0 +1,100 @@
+//! Tests that run at once stay apart, and nothing outlives the judge.
+
+use crate::sandbox::Sandbox;
+use crate::verdicts::MISBEHAVING;
+
+#[test]
+fn each_test_starts_in_a_clean_folder() {
+    let sandbox = Sandbox::with_problem("", MISBEHAVING);
+    ["1", "2", "3"].iter().for_each(|name| sandbox.test(name, "litter", "done"));
+    sandbox.run(&["judge", "--jobs=1"]).expect(0, &["3 of 3"]);
+}
+
+#[test]
+fn jobs_run_at_once_and_report_as_a_serial_run() {
+    let sandbox = Sandbox::with_problem("", MISBEHAVING);
+    let [first, second] =
+        ["first", "second"].map(|mark| sandbox.root.join(mark).display().to_string());
+    sandbox.test("1", &format!("meet {first}|{second}"), "done");
+    sandbox.test("2", &format!("meet {second}|{first}"), "done");
+    for (name, input) in [("3", "sleep 200"), ("4", "exit"), ("5", "-"), ("6", "panic")] {
+        sandbox.test(name, input, "other");
+    }
+    let report = |jobs| {
+        let phrases = ["app: WA, 2 of 6", "3.in", "also: 4 (RE), 5 (WA), 6 (RE)"];
+        let text = sandbox.run(&["judge", "--jobs", jobs]).expect(1, &phrases).text;
+        text.split_once("slowest").unwrap().0.to_owned()
+    };
+    assert_eq!(report("4"), report("1"));
+}
+
+#[test]
+fn a_time_limit_counts_only_when_the_test_runs_alone() {
+    let sandbox = Sandbox::with_problem("time-limit-ms = 100", MISBEHAVING);
+    sandbox.test("1", &format!("spin-once {}", sandbox.root.join("spun").display()), "done");
+    sandbox.test("2", "-", "done");
+    sandbox.run(&["judge", "--jobs=2"]).expect(0, &["2 of 2"]);
+    assert!(sandbox.has("spun"));
+    sandbox.test("2", "spin", "done");
+    sandbox.run(&["judge", "--jobs=2"]).expect(1, &["app: TLE, 1 of 2"]);
+}
+
+#[cfg(target_os = "linux")]
+mod signals {
+    use std::process::{Child, Command, Stdio};
+    use std::time::Duration;
+
+    use super::*;
+
+    fn send(signal: &str, judge: &Child) {
+        let kill = ["-c", "kill -$0 $1", signal, &judge.id().to_string()];
+        assert!(Command::new("sh").args(kill).status().unwrap().success());
+    }
+
+    /// Reading it waits until a program writes to it.
+    fn make_pipe(sandbox: &Sandbox, name: &str) -> String {
+        let path = sandbox.root.join(name);
+        assert!(Command::new("mkfifo").arg(&path).status().unwrap().success());
+        path.display().to_string()
+    }
+
+    fn assert_all_gone(sandbox: &Sandbox, pids: &str) {
+        for pid in pids.split(' ') {
+            assert!(!std::path::Path::new("/proc").join(pid).exists());
+        }
+        assert_eq!(sandbox.root.join("target/cp-scripts/running").read_dir().unwrap().count(), 0);
+    }
+
+    #[test]
+    fn nothing_outlives_a_verdict_or_an_interrupt() {
+        let sandbox = Sandbox::with_problem("time-limit-ms = 20000", MISBEHAVING);
+        for name in ["1", "2"] {
+            sandbox.test(name, &format!("escape {}", sandbox.root.join(name).display()), "done");
+        }
+        sandbox.run(&["judge", "--jobs=2"]).expect(0, &["app: AC"]);
+        assert_all_gone(&sandbox, &[sandbox.read("1"), sandbox.read("2")].join(" "));
+
+        sandbox.test("1", &format!("escape-and-wait {}", make_pipe(&sandbox, "pids")), "done");
+        let mut judge = sandbox.scripts(&["judge"]).spawn().unwrap();
+        let pids = sandbox.read("pids");
+        send("INT", &judge);
+        assert_eq!(judge.wait().unwrap().code(), Some(130));
+        assert_all_gone(&sandbox, &pids);
+    }
+
+    #[test]
+    fn the_time_that_the_judge_is_suspended_does_not_count() {
+        let sandbox = Sandbox::with_problem("time-limit-ms = 100", MISBEHAVING);
+        let (started, resumed) = (make_pipe(&sandbox, "started"), sandbox.root.join("resumed"));
+        sandbox.test("case", &format!("meet {started}|{}", resumed.display()), "done");
+        let mut judge = sandbox.scripts(&["judge"]).stdout(Stdio::null()).spawn().unwrap();
+        sandbox.read("started");
+        send("STOP", &judge);
+        // The wall-clock limit is 1.3 s.
+        std::thread::sleep(Duration::from_secs(2));
+        send("CONT", &judge);
+        std::thread::sleep(Duration::from_millis(100));
+        sandbox.write("resumed", "");
+        assert_eq!(judge.wait().unwrap().code(), Some(0));
+    }
+}

@@ -1,0 +1,75 @@
+//! The file that is named is the file that was judged, and no file is harmed in writing it.
+#![cfg(unix)]
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{symlink, PermissionsExt};
+
+use crate::sandbox::{Run, Sandbox, ECHO};
+
+#[test]
+fn a_source_that_changes_during_the_tests_leaves_no_file_to_submit() {
+    let source = "mod part;
+        fn main() {
+            let path = std::io::read_to_string(std::io::stdin()).unwrap();
+            let old = std::fs::read_to_string(&path).unwrap();
+            std::fs::write(path, old + \"\\n\").unwrap();
+            print!(\"done\");
+        }";
+    let sandbox = Sandbox::with_problem("", source);
+    sandbox.write("app/src/part.rs", "");
+    for (file, answer, code) in [("app/src/part.rs", "done", 0), ("app/Cargo.toml", "other", 1)] {
+        sandbox.test("case", sandbox.root.join(file).to_str().unwrap(), answer);
+        let changed = format!("{file} changed during the run");
+        sandbox.run(&["judge"]).expect(code, &[&changed]).without("bundles");
+        assert!(!sandbox.has("target/bundles/app.rs"));
+    }
+}
+
+#[test]
+fn a_run_on_older_sources_neither_replaces_nor_removes_a_newer_bundle() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.write("newer.rs", "fn main() { /* newer */ }\n");
+    // While the older run compiles, the user saves, and a newer run starts and ends.
+    let overtaking = format!(
+        "case \"$*\" in *bundle.rs*) cp newer.rs app/src/main.rs; '{}' bundle >/dev/null ;; esac
+        exec rustc \"$@\"",
+        env!("CARGO_BIN_EXE_cp-scripts")
+    );
+    let wrapper = sandbox.script("rustc", &overtaking);
+    for (older, code, phrase) in
+        [(ECHO, 0, "changed during the run"), ("fn main() { oops }", 1, "CE")]
+    {
+        sandbox.write("app/src/main.rs", older);
+        Run::of(sandbox.scripts(&["bundle", "--keep-unused"]).env("RUSTC", &wrapper))
+            .expect(code, &[phrase])
+            .without("wrote");
+        assert_eq!(sandbox.read("target/bundles/app.rs"), sandbox.read("newer.rs"));
+    }
+}
+
+#[test]
+fn a_replaced_file_keeps_its_mode_and_its_links() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    let copy = sandbox.root.join("copy.rs");
+    sandbox.write("copy.rs", "old");
+    symlink("copy.rs", sandbox.root.join("link.rs")).unwrap();
+    fs::set_permissions(&copy, Permissions::from_mode(0o444)).unwrap();
+    sandbox
+        .run(&["bundle", "--output=link.rs"])
+        .expect(2, &["cannot write link.rs: it is read-only"]);
+    assert_eq!(sandbox.read("copy.rs"), "old");
+
+    fs::set_permissions(&copy, Permissions::from_mode(0o660)).unwrap();
+    sandbox.run(&["bundle", "--output=link.rs"]).expect(0, &[]);
+    assert_eq!(sandbox.read("copy.rs"), sandbox.read("target/bundles/app.rs"));
+    assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o777, 0o660);
+}
+
+#[test]
+fn a_device_is_written_in_place() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.write("log", "my notes\n");
+    let log = fs::File::options().append(true).open(sandbox.root.join("log")).unwrap();
+    Run::of(sandbox.scripts(&["bundle", "--output=/dev/stdout"]).stdout(log)).expect(0, &[]);
+    assert_eq!(sandbox.read("log"), format!("my notes\n{ECHO}\n"));
+}
