@@ -4,13 +4,13 @@
 use std::{mem::take, ops::Range};
 
 use super::kernel::{self, SIGNED_DIGITS, STEP, UNKNOWN, UNKNOWN_NATURAL};
-use super::tokens::Tokens;
+use super::{buffer::run_length, tokens::Tokens};
 
 /// Each token as one kind of number.
 #[derive(Default)]
-pub struct Table<T> {
+struct Table<T> {
     /// Empty until the batch is converted.
-    pub values: Vec<T>,
+    values: Vec<T>,
     /// The values of an earlier batch. Overwriting them saves the time to zero new ones.
     spare: Vec<T>,
 }
@@ -33,34 +33,24 @@ impl<T: Copy + Default> Table<T> {
 }
 
 /// Where a method gives `None`, that means "convert, or ask `str::parse`", never "bad input".
+#[derive(Default)]
 pub struct Batch {
-    tokens: Tokens,
+    pub tokens: Tokens,
     /// Where in the stream the text starts.
     origin: u64,
     /// The first unread token.
     pub next: usize,
-    pub integers: Table<i64>,
+    integers: Table<i64>,
     /// Stands in for `integers` where a `u64` may be too large for them.
     naturals: Table<u64>,
     decimals: Table<f64>,
 }
 
 impl Batch {
-    pub(super) fn new() -> Self {
-        Self {
-            tokens: Tokens::new(),
-            origin: 0,
-            next: 0,
-            integers: Table::default(),
-            naturals: Table::default(),
-            decimals: Table::default(),
-        }
-    }
-
     /// Starts over with the tokens at the head of `input` that have whitespace after them.
     pub fn load(&mut self, origin: u64, input: &[u8]) {
         self.tokens.set_text(input);
-        kernel::index(&mut self.tokens);
+        kernel::find(&mut self.tokens);
         self.origin = origin;
         self.next = 0;
         self.integers.clear();
@@ -73,14 +63,9 @@ impl Batch {
         self.next >= self.tokens.count
     }
 
-    #[inline]
-    pub fn token(&self, token: usize) -> Option<&[u8]> {
-        self.tokens.get(token)
-    }
-
     /// Where in the stream a token is.
     pub fn span(&self, token: usize) -> Option<Range<u64>> {
-        let length = self.token(token)?.len();
+        let length = self.tokens.get(token)?.len();
         let start = self.origin + u64::from(self.tokens.starts[token]);
         Some(start..start + length as u64)
     }
@@ -91,7 +76,20 @@ impl Batch {
 
     #[inline]
     pub fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
-        narrow(*self.integers.values.get(self.next)?)
+        match *self.integers.values.get(self.next)? {
+            UNKNOWN => None,
+            value => value.try_into().ok(),
+        }
+    }
+
+    /// Takes up to `most` converted integers, as far as each `fits`.
+    #[inline(always)]
+    pub fn take_integers(&mut self, most: usize, fits: fn(i64) -> bool) -> &[i64] {
+        let ready = self.integers.values.get(self.next..).unwrap_or_default();
+        let ready = &ready[..ready.len().min(most)];
+        let length = run_length(ready, |value| (value == UNKNOWN) | !fits(value));
+        self.next += length;
+        &ready[..length]
     }
 
     pub fn convert_naturals(&mut self) {
@@ -127,27 +125,18 @@ impl Batch {
     /// halfway between two `f32`s, as 16777217 does.
     #[inline]
     pub fn single(&self) -> Option<f32> {
-        const STEP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS);
+        const GAP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS);
         match self.double() {
-            Some(value) if value.to_bits() % STEP != STEP / 2 => Some(value as f32),
+            Some(value) if value.to_bits() % GAP != GAP / 2 => Some(value as f32),
             _ => None,
         }
     }
 
     #[inline]
     pub fn ascii(&self) -> Option<char> {
-        match self.token(self.next)? {
+        match self.tokens.get(self.next)? {
             &[byte] if byte.is_ascii() => Some(byte.into()),
             _ => None,
         }
-    }
-}
-
-/// A converted integer as a `T`, if it is known and fits.
-#[inline]
-pub fn narrow<T: TryFrom<i64>>(value: i64) -> Option<T> {
-    match T::try_from(value) {
-        Ok(narrowed) if value != UNKNOWN => Some(narrowed),
-        _ => None,
     }
 }

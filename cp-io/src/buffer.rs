@@ -25,7 +25,7 @@ pub struct Buffer<'a> {
     origin: Position,
     /// Set once the first bytes have ruled out UTF-16.
     is_utf8: bool,
-    ended: bool,
+    pub has_ended: bool,
     failure: Option<String>,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Buffer<'a> {
             start: 0,
             origin: Position { line: 1, column: 1 },
             is_utf8: false,
-            ended: false,
+            has_ended: false,
             failure: None,
         }
     }
@@ -47,10 +47,6 @@ impl<'a> Buffer<'a> {
     /// The end of what has arrived.
     pub fn end(&self) -> u64 {
         self.start + self.visible as u64
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.ended
     }
 
     pub fn get(&self, span: Range<u64>) -> &[u8] {
@@ -69,7 +65,7 @@ impl<'a> Buffer<'a> {
             offset += run_length(self.get(offset..self.end()), wanted) as u64;
             if offset - kept.end > LIMIT_MIB << 20 {
                 self.failure = Some(format!("a token or line is over {LIMIT_MIB} MiB"));
-            } else if offset < self.end() || self.ended {
+            } else if offset < self.end() || self.has_ended {
                 return Ok(offset);
             }
             self.refill(kept.clone())?;
@@ -126,7 +122,7 @@ impl<'a> Buffer<'a> {
                 _ => self.is_utf8 = self.filled > 1,
             }
         }
-        self.ended = length == 0;
+        self.has_ended = length == 0;
         self.visible = match &self.bytes[..self.filled] {
             [text @ .., CTRL_Z]
             | [text @ .., CTRL_Z, b'\r' | b'\n']
@@ -137,6 +133,7 @@ impl<'a> Buffer<'a> {
 }
 
 /// Like `position`, but tests whole chunks first, which the compiler turns into vector code.
+#[inline(always)]
 pub fn run_length<T: Copy>(items: &[T], ends: impl Fn(T) -> bool) -> usize {
     const CHUNK: usize = 32;
     let is_clear = |chunk: &&[T]| !chunk.iter().fold(false, |found, &item| found | ends(item));

@@ -16,7 +16,7 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(stream: Box<dyn Read + 'a>) -> Self {
-        Self { buffer: Buffer::new(stream), batch: Batch::new(), unbatched: 0..0 }
+        Self { buffer: Buffer::new(stream), batch: Batch::default(), unbatched: 0..0 }
     }
 
     /// Takes a token. `name` says what was expected, if the stream has ended.
@@ -111,7 +111,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     fn text_of(&self, token: usize) -> &[u8] {
-        self.batch.token(token).unwrap_or_else(|| self.buffer.get(self.unbatched.clone()))
+        self.batch.tokens.get(token).unwrap_or_else(|| self.buffer.get(self.unbatched.clone()))
     }
 
     /// Starts a batch at the next token. If that is longer than a batch, or reaches the end of what
@@ -122,9 +122,9 @@ impl<'a> Cursor<'a> {
         let start = self.skip_whitespace()?;
         self.batch.load(start, self.buffer.get(start..self.buffer.end()));
         if self.batch.is_spent() {
-            self.unbatched.end =
-                self.buffer.find(start..start, |byte| byte.is_ascii_whitespace())?;
-            if self.unbatched.is_empty() {
+            let end = self.buffer.find(start..start, |byte| byte.is_ascii_whitespace())?;
+            self.unbatched = start..end;
+            if start == end {
                 return Err(self.mismatch(name));
             }
         }
@@ -138,7 +138,7 @@ impl<'a> Cursor<'a> {
             let unread = self.buffer.get(offset..self.buffer.end());
             offset += unread.iter().take_while(|byte| byte.is_ascii_whitespace()).count() as u64;
             self.unbatched = offset..offset;
-            if offset < self.buffer.end() || self.buffer.has_ended() {
+            if offset < self.buffer.end() || self.buffer.has_ended {
                 return Ok(offset);
             }
             self.buffer.refill(offset..offset)?;

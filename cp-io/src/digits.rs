@@ -1,15 +1,15 @@
 //! Numbers as text, eight digits at a time.
 
+use super::kernel::{TEN_TO_8, ZEROS};
+
 /// Enough for any number, and for the bytes that printing it writes beyond its end.
 pub const ROOM: usize = 64;
 
 const TEN_TO_4: usize = 10_000;
-const TEN_TO_8: u64 = 100_000_000;
-const EIGHT_ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
 /// The four digits of each number. Those of 1234 are those of 0123, moved along, and a 4.
 static FOUR_DIGITS: [u32; TEN_TO_4] = {
-    let mut table = [EIGHT_ZEROS as u32; TEN_TO_4];
+    let mut table = [ZEROS as u32; TEN_TO_4];
     let mut number = 1;
     while number < TEN_TO_4 {
         let last = b'0' as u32 + number as u32 % 10;
@@ -18,6 +18,14 @@ static FOUR_DIGITS: [u32; TEN_TO_4] = {
     }
     table
 };
+
+/// Writes a number at the head of `room`, and gives its end.
+#[inline]
+pub fn put_signed(room: &mut [u8; ROOM], is_negative: bool, size: u64) -> usize {
+    // With no sign the digits overwrite it, so there is no branch to mispredict.
+    room[0] = b'-';
+    put_number(room, is_negative.into(), size)
+}
 
 /// Writes `value` from `start` on, and gives its end. 12345678901 is 123, and then 45678901.
 #[inline]
@@ -43,7 +51,7 @@ fn put_head(room: &mut [u8; ROOM], start: usize, value: u64) -> usize {
     // This bit keeps the last digit, so that zero is printed.
     const LAST_DIGIT: u64 = 1 << 56;
     let digits = eight_digits(value);
-    let zeros = ((digits ^ EIGHT_ZEROS) | LAST_DIGIT).trailing_zeros() as usize / 8;
+    let zeros = ((digits ^ ZEROS) | LAST_DIGIT).trailing_zeros() as usize / 8;
     put(room, start, digits >> (8 * zeros)) - zeros
 }
 

@@ -1,6 +1,6 @@
 //! The types that can be printed.
 
-use super::{digits::put_number, Writer};
+use super::{digits::put_signed, Writer};
 
 /// A type that [`Writer::print`] can print.
 ///
@@ -27,45 +27,33 @@ pub trait Print {
     fn print(&self, output: &mut Writer);
 }
 
-macro_rules! print_unsigned {
+macro_rules! print_integers {
     ($($type:ty),+) => {$(
         impl Print for $type {
             #[inline]
             fn print(&self, output: &mut Writer) {
-                output.fill(|room| put_number(room, 0, *self as u64));
+                match self.abs_diff(0).try_into() {
+                    Ok(size) => output.fill(|room| put_signed(room, self.lt(&0), size)),
+                    Err(_) => output.bytes(self.to_string()),
+                }
             }
         }
     )+};
 }
 
-macro_rules! print_signed {
-    ($($type:ty),+) => {$(
-        impl Print for $type {
-            #[inline]
-            fn print(&self, output: &mut Writer) {
-                output.fill(|room| {
-                    // With no sign the digits overwrite it, so there is no branch to mispredict.
-                    room[0] = b'-';
-                    put_number(room, usize::from(*self < 0), self.unsigned_abs() as u64)
-                });
-            }
-        }
-    )+};
+print_integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+
+impl Print for f32 {
+    fn print(&self, output: &mut Writer) {
+        write!(output, "{self}");
+    }
 }
 
-macro_rules! print_by_display {
-    ($($type:ty),+) => {$(
-        impl Print for $type {
-            fn print(&self, output: &mut Writer) {
-                write!(output, "{self}");
-            }
-        }
-    )+};
+impl Print for f64 {
+    fn print(&self, output: &mut Writer) {
+        write!(output, "{self}");
+    }
 }
-
-print_unsigned!(u8, u16, u32, u64, usize);
-print_signed!(i8, i16, i32, i64, isize);
-print_by_display!(u128, i128, f32, f64);
 
 impl Print for char {
     #[inline]
@@ -103,21 +91,18 @@ impl<T: Print + ?Sized> Print for &mut T {
 }
 
 impl<T: Print> Print for [T] {
-    #[inline]
     fn print(&self, output: &mut Writer) {
         output.join(self, ' ');
     }
 }
 
 impl<T: Print> Print for Vec<T> {
-    #[inline]
     fn print(&self, output: &mut Writer) {
         output.join(self, ' ');
     }
 }
 
 impl<T: Print, const N: usize> Print for [T; N] {
-    #[inline]
     fn print(&self, output: &mut Writer) {
         output.join(self, ' ');
     }

@@ -56,7 +56,10 @@ impl<'a> Reader<'a> {
             values.reserve_exact(step);
             while values.len() < goal {
                 values.push(self.read()?);
-                T::scan_ready(&mut self.cursor.batch, &mut values, goal);
+                if let Some(cast) = T::CAST {
+                    let run = self.cursor.batch.take_integers(goal - values.len(), cast.fits);
+                    values.extend(run.iter().map(|&value| (cast.apply)(value)));
+                }
             }
         }
         Ok(values)

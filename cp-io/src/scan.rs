@@ -1,7 +1,6 @@
 //! The types that can be read.
 
-use super::batch::{narrow, Batch};
-use super::{buffer::run_length, Reader, Result};
+use super::{batch::Batch, Reader, Result};
 
 /// A type that [`Reader::read`] can read.
 ///
@@ -27,11 +26,15 @@ pub trait Scan: Sized {
     /// Reads one value.
     fn scan(input: &mut Reader) -> Result<Self>;
 
-    /// Lets `read_vec` take values that are already converted, until it has `goal` of them. No
-    /// other crate can name `Batch`, so none can call or replace this.
+    /// Lets `read_vec` take converted integers in runs. No other crate can make a `Cast`.
     #[doc(hidden)]
-    #[inline(always)]
-    fn scan_ready(_batch: &mut Batch, _values: &mut Vec<Self>, _goal: usize) {}
+    const CAST: Option<Cast<Self>> = None;
+}
+
+/// Whether a converted integer fits a `T`, and what it is as one.
+pub struct Cast<T> {
+    pub(super) fits: fn(i64) -> bool,
+    pub(super) apply: fn(i64) -> T,
 }
 
 macro_rules! scan_integers {
@@ -42,27 +45,16 @@ macro_rules! scan_integers {
                 input.cursor.value(stringify!($type), Batch::$convert, Batch::$quick)
             }
 
-            #[inline]
-            fn scan_ready(batch: &mut Batch, values: &mut Vec<Self>, goal: usize) {
-                let run = take_run::<Self>(batch, goal - values.len());
-                values.extend(run.iter().map(|&value| value as Self));
-            }
+            const CAST: Option<Cast<Self>> = Some(Cast {
+                fits: |value| Self::try_from(value).is_ok(),
+                apply: |value| value as Self,
+            });
         }
     )+};
 }
 
-scan_integers!(u8, u16, u32, u128, usize => convert_integers, integer);
-scan_integers!(i8, i16, i32, i64, i128, isize => convert_integers, integer);
+scan_integers!(u8, u16, u32, u128, usize, i8, i16, i32, i64, i128, isize => convert_integers, integer);
 scan_integers!(u64 => convert_naturals, natural);
-
-/// Takes up to `most` converted integers, as far as they fit a `T`.
-#[inline]
-fn take_run<T: TryFrom<i64>>(batch: &mut Batch, most: usize) -> &[i64] {
-    let ready = batch.integers.values.get(batch.next..).unwrap_or_default();
-    let length = run_length(&ready[..ready.len().min(most)], |value| narrow::<T>(value).is_none());
-    batch.next += length;
-    &ready[..length]
-}
 
 impl Scan for f64 {
     #[inline(always)]

@@ -7,9 +7,9 @@ pub const MOST_TOKENS: usize = BLOCK / 2;
 /// How far a kernel may reach before the text, and past the end of the text or of a list.
 pub const PAD: usize = 64;
 
-/// Any start and length lie within this, so they need no bounds check. Only a block of it is ever
-/// touched, and takes memory.
-const REACH: usize = PAD + 2 * (1 << u16::BITS);
+/// Any `u16` start plus any `u16` length lies within this, so neither needs a bounds check. Only
+/// the first block is ever touched, so the rest takes no memory.
+const REACH: usize = PAD + (2 << u16::BITS);
 
 /// A number below `BLOCK` for each token.
 pub type List = [u16; MOST_TOKENS + PAD];
@@ -24,11 +24,11 @@ pub type List = [u16; MOST_TOKENS + PAD];
 /// ```
 #[repr(C, align(32))]
 pub struct Tokens {
-    /// `PAD` spaces, `size` bytes of text, and `PAD` zero digits.
-    pub padded: Box<[u8; REACH]>,
     pub starts: List,
     pub ends: List,
     pub lengths: List,
+    /// `PAD` spaces, `size` bytes of text, and `PAD` zero digits.
+    pub padded: Box<[u8; REACH]>,
     pub size: usize,
     pub count: usize,
     /// The length of the longest token.
@@ -37,28 +37,50 @@ pub struct Tokens {
     pub is_plain: bool,
 }
 
-impl Tokens {
-    pub fn new() -> Self {
+impl Default for Tokens {
+    fn default() -> Self {
         let mut padded: Box<[u8; REACH]> = vec![0; REACH].try_into().unwrap();
         padded[..PAD].fill(b' ');
+        let list = [0; MOST_TOKENS + PAD];
         Self {
             padded,
-            starts: [0; MOST_TOKENS + PAD],
-            ends: [0; MOST_TOKENS + PAD],
-            lengths: [0; MOST_TOKENS + PAD],
+            starts: list,
+            ends: list,
+            lengths: list,
             size: 0,
             count: 0,
             longest: 0,
             is_plain: false,
         }
     }
+}
 
-    /// Copies the head of `input`, which must not start with whitespace, for a kernel to index.
+impl Tokens {
+    /// Copies the head of `input`, which must not start with whitespace, for a kernel to search.
     pub fn set_text(&mut self, input: &[u8]) {
         self.size = input.len().min(BLOCK);
-        self.padded[PAD..][..self.size].copy_from_slice(&input[..self.size]);
+        // Beyond about 2 KiB at once, glibc copies in a way that is far slower on AMD processors.
+        let pieces = input[..self.size].chunks(BLOCK / 2);
+        for (piece, target) in pieces.zip(self.padded[PAD..].chunks_mut(BLOCK / 2)) {
+            target[..piece.len()].copy_from_slice(piece);
+        }
         // A token that runs into these gets no end, and is left out.
         self.padded[PAD + self.size..][..PAD].fill(b'0');
+    }
+
+    /// Fills in the rest, once a kernel has found the starts and ends of `count` tokens.
+    #[inline(always)]
+    pub fn measure(&mut self, count: usize) {
+        // Empty tokens round the count up, so that the compiler's vector loop needs no slow tail.
+        self.starts[count..][..PAD].fill(0);
+        self.ends[count..][..PAD].fill(0);
+        let mut longest = 0;
+        for token in 0..count.next_multiple_of(PAD).min(MOST_TOKENS) {
+            self.lengths[token] = self.ends[token] - self.starts[token];
+            longest = longest.max(self.lengths[token]);
+        }
+        self.longest = longest;
+        self.count = count;
     }
 
     #[inline]

@@ -40,7 +40,6 @@ impl<'a> Writer<'a> {
     }
 
     /// Prints `value`. [`Print`] lists the types.
-    #[inline]
     pub fn print(&mut self, value: impl Print) {
         value.print(self);
     }
@@ -82,13 +81,13 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
         let bytes = bytes.as_ref();
-        if bytes.len() > ROOM {
-            return self.long_bytes(bytes);
+        let end = self.length + bytes.len();
+        if end <= CAPACITY {
+            self.pending[self.length..end].copy_from_slice(bytes);
+            self.length = end;
+        } else {
+            self.send(bytes);
         }
-        self.fill(|room| {
-            room[..bytes.len()].copy_from_slice(bytes);
-            bytes.len()
-        });
     }
 
     /// What `write!` and `writeln!` call, so that they need no import and no `?`.
@@ -99,12 +98,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Sends everything printed so far, as an interactive problem needs before each read.
-    #[cold]
     pub fn flush(&mut self) {
-        if self.failure.is_none() {
-            self.failure = send(&mut *self.stream, &self.pending[..self.length]).err();
-        }
-        self.length = 0;
+        self.send(&[]);
     }
 
     /// Flushes, and reports the first write that failed.
@@ -152,23 +147,16 @@ impl<'a> Writer<'a> {
         self.length = length + write((&mut self.pending[length..][..ROOM]).try_into().unwrap());
     }
 
-    /// What the buffer cannot hold goes straight to the stream, with no copy.
-    fn long_bytes(&mut self, bytes: &[u8]) {
-        if self.length + bytes.len() > CAPACITY {
-            self.flush();
+    /// Sends what is pending, and then `last`, which so needs no copy however long it is.
+    #[cold]
+    fn send(&mut self, last: &[u8]) {
+        if self.failure.is_none() {
+            let pieces = [&self.pending[..self.length], last];
+            let written = pieces.iter().try_for_each(|piece| self.stream.write_all(piece));
+            self.failure = written.and_then(|()| self.stream.flush()).err();
         }
-        if bytes.len() <= CAPACITY {
-            self.pending[self.length..][..bytes.len()].copy_from_slice(bytes);
-            self.length += bytes.len();
-        } else if self.failure.is_none() {
-            self.failure = send(&mut *self.stream, bytes).err();
-        }
+        self.length = 0;
     }
-}
-
-fn send(stream: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(bytes)?;
-    stream.flush()
 }
 
 /// Takes the pieces of a format. If `Writer` were `Write` itself, `write!` could need a `?`.

@@ -21,10 +21,10 @@ pub const UNKNOWN_NATURAL: u64 = u64::MAX;
 /// Times a byte, this is that byte in all eight places.
 const EACH_U8: u64 = u64::MAX / 0xFF;
 /// An exclusive or with these turns digits into 0 to 9, and any other byte into more.
-const ZEROS: u64 = EACH_U8 * b'0' as u64;
+pub const ZEROS: u64 = EACH_U8 * b'0' as u64;
 /// Eight points, after that exclusive or.
 const POINTS: u64 = EACH_U8 * (b'.' ^ b'0') as u64;
-const TEN_TO_8: u64 = 100_000_000;
+pub const TEN_TO_8: u64 = 100_000_000;
 
 /// Calls a function of the best kernel. The unit tests take the portable one.
 macro_rules! best_kernel {
@@ -37,9 +37,9 @@ macro_rules! best_kernel {
     }};
 }
 
-/// Finds the tokens of the text, and fills in the other fields.
-pub fn index(tokens: &mut Tokens) {
-    best_kernel!(index(tokens))
+/// Finds the tokens in the text, and fills in the other fields.
+pub fn find(tokens: &mut Tokens) {
+    best_kernel!(find(tokens))
 }
 
 /// Converts digits with an optional minus. "-0" is left out, since it is no unsigned number.

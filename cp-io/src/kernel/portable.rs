@@ -29,7 +29,7 @@ const MASKS: &[u8; 2 * WIDEST] = &{
 /// starts    10010001
 /// ends      00100100
 /// ```
-pub fn index(tokens: &mut Tokens) {
+pub fn find(tokens: &mut Tokens) {
     let (mut started, mut ended, mut last_blank) = (0, 0, 1);
     for origin in (0..tokens.size).step_by(STRIDE) {
         let blank = whitespace(&tokens.padded[PAD + origin..][..STRIDE]);
@@ -38,13 +38,7 @@ pub fn index(tokens: &mut Tokens) {
         append(&mut tokens.starts, &mut started, origin, previous & !blank);
         append(&mut tokens.ends, &mut ended, origin, blank & !previous);
     }
-    let mut longest = 0;
-    for token in 0..ended.min(MOST_TOKENS) {
-        tokens.lengths[token] = tokens.ends[token] - tokens.starts[token];
-        longest = longest.max(tokens.lengths[token]);
-    }
-    tokens.longest = longest;
-    tokens.count = ended;
+    tokens.measure(ended);
 }
 
 /// Bit `i` tells whether byte `i` is whitespace.
@@ -53,7 +47,7 @@ fn whitespace(bytes: &[u8]) -> u64 {
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let mut flags = [0; STRIDE];
     for (flag, &byte) in flags.iter_mut().zip(bytes) {
-        // With no branch, the compiler turns this into vector code.
+        // Rust 1.75 turns this into vector code, and `is_ascii_whitespace` into slower code.
         let is_control = (byte.wrapping_sub(b'\t') <= b'\r' - b'\t') & (byte != b'\x0B');
         *flag = u8::from(is_control | (byte == b' '));
     }
@@ -81,7 +75,7 @@ fn integers_up_to<const WIDTH: usize>(tokens: &Tokens, values: &mut [i64]) {
     for (token, value) in (0..MOST_TOKENS).zip(values) {
         let (is_negative, length) = sign_and_length(tokens, token);
         let size = magnitude::<WIDTH>(tokens.before(tokens.ends[token]), length);
-        // Minus x is !(x - 1). The top bit of x - 1 shows "-0" and "-", as well as an overflow.
+        // Minus x is !(x - 1). A negative x - 1 means "-0", "-" or an overflow.
         let sign = -i64::from(is_negative);
         *value = match size.map(|size| sign.wrapping_add_unsigned(size)) {
             Some(lowered @ 0..) => lowered ^ sign,

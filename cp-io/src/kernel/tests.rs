@@ -10,7 +10,7 @@ use crate::tokens::{Tokens, BLOCK, MOST_TOKENS};
 
 struct Kernel {
     name: &'static str,
-    index: fn(&mut Tokens),
+    find: fn(&mut Tokens),
     integers: fn(&Tokens, &mut [i64]),
     naturals: fn(&Tokens, &mut [u64]),
     decimals: fn(&Tokens, &mut [f64]),
@@ -19,7 +19,7 @@ struct Kernel {
 
 const PORTABLE: Kernel = Kernel {
     name: "portable",
-    index: portable::index,
+    find: portable::find,
     integers: portable::integers,
     naturals: portable::naturals,
     decimals: portable::decimals,
@@ -34,7 +34,7 @@ fn kernels() -> Vec<Kernel> {
     }
     let avx2 = Kernel {
         name: "AVX2",
-        index: |tokens| cpu().enter(|| avx2::index(cpu(), tokens)),
+        find: |tokens| cpu().enter(|| avx2::find(cpu(), tokens)),
         integers: |tokens, values| cpu().enter(|| avx2::integers(cpu(), tokens, values)),
         naturals: |tokens, values| cpu().enter(|| avx2::naturals(cpu(), tokens, values)),
         decimals: |tokens, values| cpu().enter(|| avx2::decimals(cpu(), tokens, values)),
@@ -81,14 +81,14 @@ fn random_text(rng: &mut Rng) -> Vec<u8> {
     text
 }
 
-/// Calls `check` with many indexed texts. One `Tokens` serves for all, so leftovers would show.
+/// Calls `check` with the tokens of many texts. One `Tokens` serves for all, so leftovers would show.
 fn for_each_batch(mut check: impl FnMut(&Kernel, &Tokens, &[u8])) {
     for kernel in kernels() {
-        let (mut rng, mut tokens) = (Rng::new(7), Tokens::new());
+        let (mut rng, mut tokens) = (Rng::new(7), Tokens::default());
         for _ in 0..1500 {
             let text = random_text(&mut rng);
             tokens.set_text(&text);
-            (kernel.index)(&mut tokens);
+            (kernel.find)(&mut tokens);
             check(&kernel, &tokens, &text[..text.len().min(BLOCK)]);
         }
     }
@@ -110,7 +110,7 @@ fn assert_converted<T: FromStr + ToString>(
 }
 
 #[test]
-fn the_index_has_each_token_that_whitespace_ends() {
+fn each_token_that_whitespace_ends_is_found() {
     for_each_batch(|kernel, tokens, text| {
         let mut expected: Vec<&[u8]> = text.split(u8::is_ascii_whitespace).collect();
         expected.pop();

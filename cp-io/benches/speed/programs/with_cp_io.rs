@@ -43,30 +43,36 @@ fn solve(task: &str, input: &mut Reader, output: &mut Writer) -> Result {
     Ok(())
 }
 
-#[inline(never)]
 fn sum<T: Scan>(
     input: &mut Reader,
     count: usize,
     way: &str,
     key: impl Fn(T) -> u64,
 ) -> Result<u64> {
+    let values = match way {
+        "read_vec" => input.read_vec(count)?,
+        "push" => pushed(input, count)?,
+        _ => return running_sum(input, count, key),
+    };
+    Ok(values.into_iter().map(key).fold(0, u64::wrapping_add))
+}
+
+#[inline(never)]
+fn running_sum<T: Scan>(input: &mut Reader, count: usize, key: impl Fn(T) -> u64) -> Result<u64> {
     let mut total: u64 = 0;
-    let mut values = Vec::new();
-    match way {
-        "read_vec" => values = input.read_vec(count)?,
-        "push" => {
-            values.reserve(count);
-            for _ in 0..count {
-                values.push(input.read()?);
-            }
-        }
-        _ => {
-            for _ in 0..count {
-                total = total.wrapping_add(key(input.read()?));
-            }
-        }
+    for _ in 0..count {
+        total = total.wrapping_add(key(input.read()?));
     }
-    Ok(values.into_iter().map(key).fold(total, u64::wrapping_add))
+    Ok(total)
+}
+
+#[inline(never)]
+fn pushed<T: Scan>(input: &mut Reader, count: usize) -> Result<Vec<T>> {
+    let mut values = Vec::with_capacity(count);
+    for _ in 0..count {
+        values.push(input.read()?);
+    }
+    Ok(values)
 }
 
 #[inline(never)]

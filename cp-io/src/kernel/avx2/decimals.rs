@@ -2,13 +2,13 @@
 //!
 //! ```text
 //! aligned   00012.625
-//! distance  ..7654321    the point is 4 from the end, so there are three places
+//! distance  987654321    the point is 4 from the end, so there are three places
 //! closed    000012625    divided by 10^3, and given the sign
 //! ```
 //!
 //! Only one byte is taken out, so a second point is left, and is no digit.
 
-use super::quad::{quads, Eights, Number, Quad, Sign, Sixteens, PLACES};
+use super::quad::{quads, Number, Quad, Sign, EVEN, ODD, PLACES};
 use super::vector::{Avx2, Vector};
 use crate::kernel::POINTS;
 use crate::tokens::Tokens;
@@ -39,18 +39,19 @@ pub fn decimals(cpu: Avx2, tokens: &Tokens, values: &mut [f64]) {
 #[inline(always)]
 fn up_to_eight(quad: Quad) -> Vector {
     const LAST_DISTANCES: u64 = u64::from_le_bytes([8, 7, 6, 5, 4, 3, 2, 1]);
-    let Eights { digits, is_negative } = quad.eights(Sign::Minus);
+    let digits = quad.eights(Sign::Minus);
     let distance = (digits.equals_u8(POINTS) & LAST_DISTANCES).distance_u8(0);
     // With no point the shift is huge, and nothing moves.
     let moves = quad.cpu.each(u64::MAX) >> ((distance - 1) << 3);
     let digits = moves.clears(digits) | (moves & digits << 8);
-    finish(quad, Eights { digits, is_negative }.number(), distance)
+    finish(quad, Number::from_eights(digits), distance)
 }
 
 /// The same, by picking: a place up to that of the point takes the byte before it.
 #[inline(always)]
 fn up_to_sixteen(quad: Quad) -> Vector {
-    let Sixteens { even, odd, is_negative } = quad.sixteens(Sign::Minus, quad.lengths());
+    let even = quad.sixteens(EVEN, Sign::Minus, quad.lengths());
+    let odd = quad.sixteens(ODD, Sign::Minus, quad.lengths());
     let distances = quad.cpu.load_halves(DISTANCES, DISTANCES);
     let at_even = even.equals_u8(POINTS) & distances;
     let at_odd = odd.equals_u8(POINTS) & distances;
@@ -59,15 +60,16 @@ fn up_to_sixteen(quad: Quad) -> Vector {
     // With no point this is 127, and nothing moves.
     let fraction = (distance - 1) & 127;
     let places = quad.cpu.load_halves(PLACES, PLACES);
-    let even = even.pick_u8(places.add_u8(distances.exceeds_i8(fraction.spread_even())));
-    let odd = odd.pick_u8(places.add_u8(distances.exceeds_i8(fraction.spread_odd())));
-    finish(quad, Sixteens { even, odd, is_negative }.number(), distance)
+    let even = even.pick_u8(places.add_u8(distances.exceeds_i8(fraction.spread(EVEN))));
+    let odd = odd.pick_u8(places.add_u8(distances.exceeds_i8(fraction.spread(ODD))));
+    finish(quad, Number::from_sixteens(even, odd), distance)
 }
 
 /// `distance` is that of the point from the end, or zero if there is none.
 #[inline(always)]
 fn finish(quad: Quad, number: Number, distance: Vector) -> Vector {
-    let Number { magnitude, is_negative, faults } = number;
+    let Number { magnitude, faults } = number;
+    let is_negative = quad.is_negative();
     // ".5" is left out along with ".", "-" and "-.".
     let has_whole_part = (quad.lengths() + is_negative).exceeds(distance);
     let excess = quad.lengths().saturating_sub_u16(16) | magnitude >> 52;

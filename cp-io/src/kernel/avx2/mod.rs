@@ -4,12 +4,12 @@
 //! passes through is `#[inline(always)]`, and no other closure touches a vector.
 
 mod decimals;
-mod index;
+mod find;
 mod integers;
 mod quad;
 mod vector;
 
 pub use decimals::decimals;
-pub use index::{count, index};
+pub use find::{count, find};
 pub use integers::{integers, naturals};
 pub use vector::Avx2;

@@ -6,8 +6,14 @@ use crate::tokens::{Tokens, MOST_TOKENS};
 
 /// A minus, where digits are 0 to 9.
 const MINUS: u64 = (b'-' ^ b'0') as u64;
+const EACH_U32: u64 = u64::MAX / 0xFFFF_FFFF;
 pub const PLACES: &[u8; 16] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
+/// At 16 bytes a token, one vector has tokens 0 and 2 in its halves, and another has 1 and 3.
+pub const EVEN: usize = 0;
+pub const ODD: usize = 1;
+
+/// The bytes that it gives have digits as 0 to 9.
 #[derive(Clone, Copy)]
 pub struct Quad<'a> {
     pub cpu: Avx2,
@@ -22,23 +28,9 @@ pub enum Sign {
     None,
 }
 
-/// A token in each lane, with zeros before it and in place of its minus: "-123" is 00000123.
-pub struct Eights {
-    pub digits: Vector,
-    pub is_negative: Vector,
-}
-
-/// The same, with a token in each half. `even` has tokens 0 and 2, and `odd` has 1 and 3.
-pub struct Sixteens {
-    pub even: Vector,
-    pub odd: Vector,
-    pub is_negative: Vector,
-}
-
-/// A token in each lane. One with any bit in `faults` is no number.
+/// A value in each lane. One with any bit in `faults` is no number.
 pub struct Number {
     pub magnitude: Vector,
-    pub is_negative: Vector,
     pub faults: Vector,
 }
 
@@ -59,27 +51,28 @@ impl Quad<'_> {
         self.cpu.load_widened(&self.tokens.lengths[self.first..])
     }
 
-    /// A shift drops what follows each token, and brings in the zeros.
+    /// All ones for each token that starts with a minus.
     #[inline(always)]
-    pub fn eights(self, sign: Sign) -> Eights {
-        let bytes = self.heads(0).first_lanes(self.heads(1)) ^ ZEROS;
-        let spare_bits = self.cpu.each(64).saturating_sub_u16(self.lengths() << 3);
-        let digits = bytes.without(sign, self.cpu.each(MINUS)) << spare_bits;
-        Eights { digits, is_negative: (bytes & 0xFF).equals(MINUS) }
+    pub fn is_negative(self) -> Vector {
+        (self.heads(EVEN).first_lanes(self.heads(ODD)) & 0xFF).equals(MINUS)
     }
 
-    /// The first `lengths` bytes of each token. No shift spans 16 bytes, so they are picked: a
-    /// length of 3 takes places -13 to 2, and a negative place gives zero.
+    /// A token in each lane, with zeros before it and in place of its minus: "-123" is 00000123.
+    /// A shift drops what follows the token, and brings in the zeros.
     #[inline(always)]
-    pub fn sixteens(self, sign: Sign, lengths: Vector) -> Sixteens {
-        let (even, odd) = (self.heads(0) ^ ZEROS, self.heads(1) ^ ZEROS);
+    pub fn eights(self, sign: Sign) -> Vector {
+        let bytes = self.heads(EVEN).first_lanes(self.heads(ODD));
+        let spare_bits = self.cpu.each(64).saturating_sub_u16(self.lengths() << 3);
+        bytes.without(sign, self.cpu.each(MINUS)) << spare_bits
+    }
+
+    /// The same in 16 bytes, for the first `lengths` bytes of the even or the odd tokens. No shift
+    /// is that wide, so they are picked: 3 bytes are places -13 to 2, and a negative place is zero.
+    #[inline(always)]
+    pub fn sixteens(self, parity: usize, sign: Sign, lengths: Vector) -> Vector {
         let places = self.cpu.load_halves(PLACES, PLACES).sub_u8(EACH_U8 * 16);
-        let minus = self.cpu.load(&[MINUS, 0, MINUS, 0]);
-        Sixteens {
-            even: even.without(sign, minus).pick_u8(places.add_u8(lengths.spread_even())),
-            odd: odd.without(sign, minus).pick_u8(places.add_u8(lengths.spread_odd())),
-            is_negative: (even.first_lanes(odd) & 0xFF).equals(MINUS),
-        }
+        let bytes = self.heads(parity).without(sign, self.cpu.load(&[MINUS, 0, MINUS, 0]));
+        bytes.pick_u8(places.add_u8(lengths.spread(parity)))
     }
 
     /// The eight bytes that end where each token ends.
@@ -90,29 +83,26 @@ impl Quad<'_> {
         self.cpu.load(&[tail(0), tail(1), tail(2), tail(3)]) ^ ZEROS
     }
 
-    /// The 16 bytes from the start of `token`, and of the next but one.
+    /// The 16 bytes from the start of each even or odd token.
     #[inline(always)]
-    fn heads(self, token: usize) -> Vector {
-        let starts = &self.tokens.starts[self.first + token..];
-        self.cpu.load_halves(self.tokens.after(starts[0]), self.tokens.after(starts[2]))
+    fn heads(self, parity: usize) -> Vector {
+        let starts = &self.tokens.starts[self.first + parity..];
+        self.cpu.load_halves(self.tokens.after(starts[0]), self.tokens.after(starts[2])) ^ ZEROS
     }
 }
 
-impl Eights {
+impl Number {
     #[inline(always)]
-    pub fn number(self) -> Number {
-        let Self { digits, is_negative } = self;
-        Number { magnitude: digits.fours().join(10_000), is_negative, faults: digits.over_nine() }
+    pub fn from_eights(digits: Vector) -> Self {
+        Self { magnitude: digits.fours().join(10_000), faults: digits.over_nine() }
     }
-}
 
-impl Sixteens {
     #[inline(always)]
-    pub fn number(self) -> Number {
-        let Self { even, odd, is_negative } = self;
-        let eights = even.fours().narrow_u32(odd.fours()).weigh_u16(weights(10_000));
+    pub fn from_sixteens(even: Vector, odd: Vector) -> Self {
+        let fours = even.fours().narrow_u32(odd.fours());
+        let eights = fours.weigh_u16(EACH_U32 * (1 << 16 | 10_000));
         let greatest = even.first_lanes(odd).max_u8(even.second_lanes(odd));
-        Number { magnitude: eights.join(TEN_TO_8), is_negative, faults: greatest.over_nine() }
+        Self { magnitude: eights.join(TEN_TO_8), faults: greatest.over_nine() }
     }
 }
 
@@ -123,15 +113,10 @@ impl Vector {
         self.saturating_sub_u8(EACH_U8 * 9)
     }
 
-    /// The low byte of each even token's lane, all over its half.
+    /// The low byte of each even or odd lane, all over its half.
     #[inline(always)]
-    pub fn spread_even(self) -> Self {
-        self.pick_u8(0)
-    }
-
-    #[inline(always)]
-    pub fn spread_odd(self) -> Self {
-        self.pick_u8(EACH_U8 * 8)
+    pub fn spread(self, parity: usize) -> Self {
+        self.pick_u8(EACH_U8 * 8 * parity as u64)
     }
 
     /// Turns a leading minus into a zero. `minus` has one where each token starts, and else zeros.
@@ -143,10 +128,11 @@ impl Vector {
         }
     }
 
-    /// The value of each four digits, in 32 bits: 1 2 3 4, then 12 34, then 1234.
+    /// The value of each four digits, in 32 bits: 1 2 3 4, then 12 34, then 1234. The weights
+    /// of each pair are 10 and 1, and then 100 and 1.
     #[inline(always)]
     fn fours(self) -> Self {
-        self.weigh_u8(EACH_U16 * (1 << 8 | 10)).weigh_u16(weights(100))
+        self.weigh_u8(EACH_U16 * (1 << 8 | 10)).weigh_u16(EACH_U32 * (1 << 16 | 100))
     }
 
     /// The first 32 bits of each lane times `scale`, plus the second 32.
@@ -154,10 +140,4 @@ impl Vector {
     fn join(self, scale: u64) -> Self {
         self.mul_low_u32(scale) + (self >> 32)
     }
-}
-
-/// For `weigh_u16`: the first of each two counts `scale` times, and the second once.
-#[inline]
-fn weights(scale: u64) -> u64 {
-    (1 << 16 | scale) * (1 << 32 | 1)
 }

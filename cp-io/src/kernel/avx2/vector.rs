@@ -8,7 +8,6 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 pub const BYTES: usize = 32;
 /// Times a `u16`, this is that number in all four places of a lane.
 pub const EACH_U16: u64 = u64::MAX / 0xFFFF;
-const HALF: usize = BYTES / 2;
 
 /// Proof that the processor has AVX2 and POPCNT.
 #[derive(Clone, Copy)]
@@ -19,7 +18,7 @@ pub struct Avx2(());
 pub struct Vector(__m256i);
 
 /// Scalars that have no padding, and that any bits make.
-pub trait Scalar: Copy {}
+pub trait Scalar {}
 impl Scalar for u8 {}
 impl Scalar for u16 {}
 impl Scalar for u32 {}
@@ -28,7 +27,7 @@ impl Scalar for i64 {}
 impl Scalar for f64 {}
 
 /// A vector, or a `u64` that stands for itself in each lane.
-pub trait Operand: Copy {
+pub trait Operand {
     fn raw(self) -> __m256i;
 }
 
@@ -82,7 +81,7 @@ impl Avx2 {
     /// The first 16 bytes of each.
     #[inline(always)]
     pub fn load_halves(self, low: &[u8], high: &[u8]) -> Vector {
-        let (low, high) = (low[..HALF].as_ptr(), high[..HALF].as_ptr());
+        let (low, high) = (low[..16].as_ptr(), high[..16].as_ptr());
         // SAFETY: `self` proves AVX2, and each slice has 16 bytes.
         Vector(unsafe { _mm256_loadu2_m128i(high.cast(), low.cast()) })
     }
@@ -135,7 +134,6 @@ impl Vector {
         // Comparisons give all ones or zero. `exceeds` takes its lanes as signed.
         equals = _mm256_cmpeq_epi64,
         exceeds = _mm256_cmpgt_epi64,
-        exceeds_i8 = _mm256_cmpgt_epi8,
         equals_u8 = _mm256_cmpeq_epi8,
         // `other & !self`.
         clears = _mm256_andnot_si256,
@@ -143,8 +141,6 @@ impl Vector {
         sub_u8 = _mm256_sub_epi8,
         max_u8 = _mm256_max_epu8,
         add_u16 = _mm256_add_epi16,
-        max_u16 = _mm256_max_epu16,
-        sub_u16 = _mm256_sub_epi16,
         saturating_sub_u8 = _mm256_subs_epu8,
         saturating_sub_u16 = _mm256_subs_epu16,
         // The product of the low 32 bits of each lane.
@@ -154,8 +150,6 @@ impl Vector {
         weigh_u16 = _mm256_madd_epi16,
         // The sum of each lane's differences from the bytes of `other`.
         distance_u8 = _mm256_sad_epu8,
-        // The numbers at the places that `other` lists, each taken modulo 8.
-        pick_u32 = _mm256_permutevar8x32_epi32,
 
         // These treat each half of 16 bytes on its own.
         // The bytes at the places that `other` lists, modulo 16; zero for a place from 128 up.
@@ -168,6 +162,13 @@ impl Vector {
         second_lanes = _mm256_unpackhi_epi64,
     }
 
+    // Only decimals need these, so other bundles can leave them out.
+    methods! {
+        exceeds_i8 = _mm256_cmpgt_epi8,
+        // The numbers at the places that `other` lists, each taken modulo 8.
+        pick_u32 = _mm256_permutevar8x32_epi32,
+    }
+
     /// The top bit of each byte.
     #[inline(always)]
     pub fn top_bits(self) -> u32 {
@@ -175,11 +176,11 @@ impl Vector {
         unsafe { _mm256_movemask_epi8(self.0) as u32 }
     }
 
-    /// The lanes of `set` where this has its top bit, and of `clear` elsewhere.
+    /// The bytes of `set` where this has its top bit, and of `clear` elsewhere.
     #[inline(always)]
     pub fn select(self, set: impl Operand, clear: impl Operand) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self::from_floats(unsafe { _mm256_blendv_pd(floats(clear), floats(set), floats(self)) })
+        Self(unsafe { _mm256_blendv_epi8(clear.raw(), set.raw(), self.0) })
     }
 
     #[inline(always)]
@@ -213,21 +214,14 @@ impl Vector {
         unsafe { _mm256_storeu_si256(target.cast(), self.0) }
     }
 
-    #[inline(always)]
-    pub fn to_array<T: Scalar + Default, const N: usize>(self) -> [T; N] {
-        let mut numbers = [T::default(); N];
-        self.store(&mut numbers);
-        numbers
-    }
-
     /// Stores the bytes of one half that `places` picks, as `pick_u8` does.
     #[inline(always)]
-    pub fn store_picked<const WHICH: i32>(self, places: &u128, numbers: &mut [u16]) {
+    pub fn store_picked<const HALF: i32>(self, places: &[[u8; 2]; 8], numbers: &mut [u16]) {
         let target = numbers[..8].as_mut_ptr();
         // SAFETY: `self` proves AVX2, and `places` and the slice have 16 bytes each.
         unsafe {
-            let places = _mm_loadu_si128((places as *const u128).cast());
-            let half = _mm256_extracti128_si256::<WHICH>(self.0);
+            let places = _mm_loadu_si128(places.as_ptr().cast());
+            let half = _mm256_extracti128_si256::<HALF>(self.0);
             _mm_storeu_si128(target.cast(), _mm_shuffle_epi8(half, places));
         }
     }

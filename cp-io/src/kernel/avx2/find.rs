@@ -1,59 +1,39 @@
-//! Finds tokens, 32 bytes at a time.
+//! Finds tokens and counts bytes, 32 bytes at a time.
 
 use super::vector::{Avx2, Vector, BYTES, EACH_U16};
 use crate::kernel::{portable, ZEROS};
 use crate::tokens::{List, Tokens, BLOCK, MOST_TOKENS, PAD};
 
-/// How many entries of a list fill a vector.
-const ENTRIES: usize = BYTES / 2;
-
-/// For each mask of eight bits, the bytes of the `u16`s that it chooses: 2 3 8 9 for `0b1_0010`.
-static CHOSEN: [u128; 256] = {
-    let mut table = [0; 256];
+/// For each mask of eight bits, the places of the bytes of the `u16`s that it chooses: 2 3 8 9 for
+/// `0b1_0010`. The top bit adds one pair to the entry of the mask without it.
+static CHOSEN: [[[u8; 2]; 8]; 256] = {
+    let mut table = [[[0; 2]; 8]; 256];
     let mut mask = 1usize;
     while mask < 256 {
-        let low_byte = 2 * mask.trailing_zeros() as u128;
-        table[mask] = table[mask & (mask - 1)] << 16 | (low_byte + 1) << 8 | low_byte;
+        let top = mask.ilog2() as u8;
+        table[mask] = table[mask - (1 << top)];
+        table[mask][mask.count_ones() as usize - 1] = [2 * top, 2 * top + 1];
         mask += 1;
     }
     table
 };
 
-/// What one sweep over the text found.
-struct Sweep {
-    edges: usize,
-    blanks: usize,
-    is_plain: bool,
-}
-
 #[inline(always)]
-pub fn index(cpu: Avx2, tokens: &mut Tokens) {
-    let Tokens { padded, size, starts, ends, lengths, .. } = tokens;
-    let (text, previous) = (&padded[PAD..], &padded[PAD - 1..]);
-    let Sweep { edges: count, blanks, is_plain } = sweep(cpu, text, previous, *size, ends);
-    let count = count.min(MOST_TOKENS);
+pub fn find(cpu: Avx2, tokens: &mut Tokens) {
+    let (text, previous) = (&tokens.padded[PAD..], &tokens.padded[PAD - 1..]);
+    let (count, blanks, is_plain) = sweep(cpu, text, previous, tokens.size, &mut tokens.ends);
     if blanks == count {
         // Single blanks part the tokens, so each starts one byte after the last one's end.
-        starts[0] = 0;
-        for first in (0..count).step_by(ENTRIES) {
-            cpu.load(&ends[first..]).add_u16(EACH_U16).store(&mut starts[first + 1..]);
+        tokens.starts[0] = 0;
+        for first in (0..count).step_by(BYTES / 2) {
+            let starts = cpu.load(&tokens.ends[first..]).add_u16(EACH_U16);
+            starts.store(&mut tokens.starts[first + 1..]);
         }
     } else {
-        sweep(cpu, previous, text, *size, starts);
+        sweep(cpu, previous, text, tokens.size, &mut tokens.starts);
     }
-
-    // The last vector is filled up with empty tokens.
-    starts[count..][..ENTRIES].fill(0);
-    ends[count..][..ENTRIES].fill(0);
-    let mut longest = cpu.each(0);
-    for first in (0..count).step_by(ENTRIES) {
-        let differences = cpu.load(&ends[first..]).sub_u16(cpu.load(&starts[first..]));
-        differences.store(&mut lengths[first..]);
-        longest = longest.max_u16(differences);
-    }
-    tokens.longest = longest.to_array::<u16, ENTRIES>().into_iter().fold(0, u16::max);
-    tokens.count = count;
     tokens.is_plain = is_plain;
+    tokens.measure(count);
 }
 
 /// Lists each offset at which `blank` has whitespace and `solid`, the same text one byte away, has
@@ -65,8 +45,16 @@ pub fn index(cpu: Avx2, tokens: &mut Tokens) {
 /// steps back       0  -2  -1   0  -1    their signs are the mask
 /// chosen               2   5       9
 /// ```
+///
+/// Gives the number of edges, the number of blanks, and whether all the rest is digits.
 #[inline(always)]
-fn sweep(cpu: Avx2, blank: &[u8], solid: &[u8], size: usize, list: &mut List) -> Sweep {
+fn sweep(
+    cpu: Avx2,
+    blank: &[u8],
+    solid: &[u8],
+    size: usize,
+    list: &mut List,
+) -> (usize, usize, bool) {
     const STEPS: u64 = EACH_U16 * u16::from_le_bytes([2, 1]) as u64;
     let mut pair_ends =
         cpu.load::<u16>(&[2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32]);
@@ -74,6 +62,7 @@ fn sweep(cpu: Avx2, blank: &[u8], solid: &[u8], size: usize, list: &mut List) ->
     for stride in 0..size.min(BLOCK).div_ceil(BYTES) {
         let bytes = cpu.load(&blank[stride * BYTES..]);
         let is_blank = whitespace(cpu, bytes);
+        // As in `count`. A block has too few strides to overflow a byte.
         blanks = blanks.sub_u8(is_blank);
         greatest = greatest.max_u8(is_blank.clears(bytes ^ ZEROS));
 
@@ -91,7 +80,7 @@ fn sweep(cpu: Avx2, blank: &[u8], solid: &[u8], size: usize, list: &mut List) ->
         edges += masks.count_ones() as usize;
     }
     let is_plain = greatest.over_nine().equals(0).top_bits() == u32::MAX;
-    Sweep { edges, blanks: sum_of_bytes(blanks), is_plain }
+    (edges, sum_of_bytes(blanks), is_plain)
 }
 
 /// The five whitespace bytes differ in their low four bits, so each finds itself in this table.
@@ -106,9 +95,9 @@ fn whitespace(cpu: Avx2, bytes: Vector) -> Vector {
 pub fn count(cpu: Avx2, text: &[u8], mask: u8, bits: u8) -> usize {
     let mut total = 0;
     for run in text.chunks(255 * BYTES) {
-        let mut matches = cpu.each(0);
         let rows = run.chunks_exact(BYTES);
         total += portable::count(rows.remainder(), mask, bits);
+        let mut matches = cpu.each(0);
         for row in rows {
             let masked = cpu.load(row) & cpu.load(&[mask; BYTES]);
             matches = matches.sub_u8(masked.equals_u8(cpu.load(&[bits; BYTES])));
@@ -120,5 +109,7 @@ pub fn count(cpu: Avx2, text: &[u8], mask: u8, bits: u8) -> usize {
 
 #[inline(always)]
 fn sum_of_bytes(bytes: Vector) -> usize {
-    bytes.distance_u8(0).to_array::<u64, 4>().iter().sum::<u64>() as usize
+    let mut sums = [0u64; 4];
+    bytes.distance_u8(0).store(&mut sums);
+    sums.iter().sum::<u64>() as usize
 }
