@@ -1,146 +1,158 @@
-//! A bundle has one edition, the solution's. For a library of another, this asks the compiler
-//! whether the two editions read it differently.
+//! A bundle has one edition, the solution's. This judges what that changes in the kept code of a
+//! library of another: mostly by what rustc's migration lints found, which the caller has run.
+//!
+//! ```text
+//! [1u8].into_iter()        yields `&u8` in 2018 and `u8` in 2021: refused
+//! move || handle.id        holds all of `handle` in 2018, and only `id` in 2021: a warning
+//! ```
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::BTreeSet;
 
-use super::crates::{Crate, SOLUTION};
-use super::refusal;
-use super::syntax::{keep, Origin, Token, Tokens};
-use crate::error::{Error, Result};
-use cp_system::files;
-use cp_toolchain::{diagnostics, Compiler};
+use cp_toolchain::Finding;
 
-/// Each lint, the edition that makes the change, and whether it is sure to alter behaviour.
-const LINTS: [(&str, u16, bool); 10] = [
-    ("array_into_iter", 2021, true),
-    ("rust_2021_incompatible_closure_captures", 2021, true),
-    ("non_fmt_panics", 2021, true),
-    ("rust_2021_incompatible_or_patterns", 2021, true),
-    ("rust_2021_prelude_collisions", 2021, true),
-    ("boxed_slice_into_iter", 2024, true),
-    ("rust_2024_prelude_collisions", 2024, true),
-    ("if_let_rescope", 2024, false),
-    ("tail_expr_drop_order", 2024, false),
-    ("edition_2024_expr_fragment_specifier", 2024, false),
-];
+use crate::dependencies::{manifest, refusal, SOLUTION};
+use crate::error::{Cause, Editions, Refusal, Risk, Warning};
+use crate::syntax::role::is_member;
+use crate::syntax::{keep, Origin, Token, Tokens};
+use crate::{Bundle, Selection};
 
-/// Refuses a sure change in the code that `kept` holds, and returns warnings of possible ones.
-pub fn check(crates: &[Crate], kept: &[Token], compiler: &Compiler) -> Result<Vec<String>> {
-    let edition = crates[SOLUTION].unit.edition;
-    if crates.iter().all(|each| each.unit.edition == edition) {
-        return Ok(Vec::new());
-    }
-    let mut kept_lines = HashSet::new();
-    kept.each(&mut |tokens, index| kept_lines.extend([tokens[index].origin]));
+impl Bundle<'_> {
+    /// Refuses a sure change of behaviour in the selected code, and warns of possible ones.
+    pub fn judge_editions(
+        &self,
+        selection: &Selection,
+        findings: &[Finding],
+    ) -> Result<Vec<Warning>, Refusal> {
+        let units = self.program.units;
+        let mut warnings = Vec::new();
+        for library in &self.linked.libraries {
+            let (home, editions) = (library.root, self.editions(library.root));
+            if editions.library == editions.solution || !selection.kept_nodes[home] {
+                continue;
+            }
+            let mut survey = Survey::default();
+            survey.add(&library.tokens, &selection.removed_tokens);
+            let mut warn = |place, risk| {
+                warnings.push(Warning { package: units[home].package.clone(), place, risk });
+            };
 
-    let mut warnings = Vec::new();
-    let mut warned = HashSet::new();
-    let findings = findings(crates, compiler)?;
-    for finding in findings.lines() {
-        let [index, lint, line, file] = finding.splitn(4, ' ').collect::<Vec<_>>()[..] else {
-            continue;
-        };
-        let Some(library) = index.parse().ok().and_then(|index: usize| crates.get(index)) else {
-            continue;
-        };
-        let origin = Origin { file: keep(file.into()), line: line.parse().unwrap_or(0) };
-        if !kept_lines.contains(&origin) {
-            continue;
+            let mut warned = BTreeSet::new();
+            for &Finding { lint, is_sure, ref file, line, .. } in
+                findings.iter().filter(|each| each.unit == home)
+            {
+                let place = Origin { file: keep(file.display().to_string()), line };
+                if !survey.lines.contains(&place) {
+                    continue;
+                } else if is_sure {
+                    let cause = Cause::BehavesDifferently { editions, lint };
+                    return Err(refusal(units, home, (place, cause)));
+                } else if warned.insert(lint) {
+                    warn(place, Risk::MayBehaveDifferently { editions, lint });
+                }
+            }
+            // The lint takes an `Rc` for a value whose drop nobody can see.
+            let captures_differ = (editions.library < 2021) != (editions.solution < 2021);
+            if let (true, Some(place)) = (captures_differ && survey.has_rc, survey.field_capture) {
+                warn(place, Risk::CaptureBesideRc(editions));
+            }
         }
-        let difference = format!(
-            "differently in edition {} and in the solution's {edition} (`{lint}`); give both the \
-             same edition, with `cargo fix --edition`",
-            library.unit.edition
-        );
-        if LINTS.iter().any(|&(name, _, is_sure)| name == lint && is_sure) {
-            return Err(refusal(library.unit, origin, &format!("this code behaves {difference}")));
-        }
-        if warned.insert((index, lint)) {
-            warnings.push(format!(
-                "{origin}: `{}` may behave, here and in like places, {difference}",
-                library.unit.package
-            ));
-        }
+        Ok(warnings)
     }
 
-    Ok(warnings)
+    /// The library that has `place`, if it is not on the solution's edition.
+    pub fn library_of_another_edition(&self, place: Origin) -> Option<usize> {
+        self.libraries().into_iter().find(|&home| {
+            let editions = self.editions(home);
+            editions.library != editions.solution
+                && self.files(home).iter().any(|(file, _)| *file == place.file)
+        })
+    }
+
+    /// The refusal of a library that has `errors` in the solution's edition.
+    pub fn refuse_edition(&self, library: usize, place: Option<Origin>, errors: String) -> Refusal {
+        let units = self.program.units;
+        let cause = Cause::DoesNotCompileAs { editions: self.editions(library), errors };
+        refusal(units, library, (place.unwrap_or_else(|| manifest(&units[library])), cause))
+    }
+
+    fn editions(&self, library: usize) -> Editions {
+        let units = self.program.units;
+        Editions { library: units[library].edition, solution: units[SOLUTION].edition }
+    }
 }
 
-/// A line `CRATE LINT LINE FILE` for each finding, cached until a library or the compiler changes.
-fn findings(crates: &[Crate], compiler: &Compiler) -> Result<String> {
-    let inputs: Vec<_> = crates[1..]
-        .iter()
-        .map(|each| (&each.files, &each.unit.features, each.unit.edition))
-        .collect();
-    let name = format!("{}.editions", crates[SOLUTION].unit.package);
-    compiler.cached_text(&name, &(inputs, crates[SOLUTION].unit.edition), || {
-        let mut findings = String::new();
-        let mut checked = HashSet::new();
-        for index in 1..crates.len() {
-            lint(crates, index, compiler, &mut checked, &mut findings)?;
-        }
-        Ok(findings)
-    })
+/// What the kept code of a library holds.
+#[derive(Default)]
+struct Survey {
+    lines: BTreeSet<Origin>,
+    has_rc: bool,
+    /// The first `move` closure that reads a field.
+    field_capture: Option<Origin>,
 }
 
-/// Checks a library after its dependencies, as the older of the two editions: lints look forward.
-fn lint(
-    crates: &[Crate],
-    index: usize,
-    compiler: &Compiler,
-    checked: &mut HashSet<usize>,
-    findings: &mut String,
-) -> Result {
-    if !checked.insert(index) {
-        return Ok(());
-    }
-    let unit = crates[index].unit;
-    let solution_edition = crates[SOLUTION].unit.edition;
-    let (older, newer) = (unit.edition.min(solution_edition), unit.edition.max(solution_edition));
-    let metadata = |index: usize| {
-        compiler.scratch().join(format!("lib{}-{index}.rmeta", crates[index].unit.name))
-    };
-
-    let mut command = compiler.command();
-    command.arg(&unit.root).args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"]);
-    command.args([
-        format!("--crate-name={}", unit.name),
-        format!("-Cmetadata={index}"),
-        format!("--edition={older}"),
-    ]);
-    command
-        .arg("-o")
-        .arg(metadata(index))
-        .arg("-L")
-        .arg(compiler.scratch())
-        .envs(&unit.environment);
-    command.args(unit.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
-    for &(name, dependency) in &crates[index].dependencies {
-        lint(crates, dependency, compiler, checked, findings)?;
-        command.arg(format!("--extern={name}={}", metadata(dependency).display()));
-    }
-    let lints = LINTS.iter().filter(|(_, edition, _)| older < *edition && *edition <= newer);
-    command.args(lints.map(|(name, ..)| format!("--force-warn={name}")));
-
-    let (succeeded, messages) = compiler.diagnose(command)?;
-    if !succeeded {
-        let errors = diagnostics::errors(&messages);
-        if older == unit.edition {
-            return Err(Error::Compile(errors));
-        }
-        return Err(Error::Refused(format!(
-            "cannot bundle `{}`: it is on edition {newer} and does not compile as the solution's \
-             {older}; give both the same edition\n{errors}",
-            unit.package
-        )));
-    }
-    for message in messages.iter().filter(|message| LINTS.iter().any(|lint| lint.0 == message.code))
-    {
-        for (file, line) in &message.places {
-            let file = files::resolve(Path::new(file)).unwrap_or_default();
-            *findings += &format!("{index} {} {line} {}\n", message.code, file.display());
+impl Survey {
+    fn add(&mut self, tokens: &[Token], removed: &[bool]) {
+        let mut last_origin = Origin::default();
+        for (index, token) in tokens.iter().enumerate().filter(|(_, token)| !removed[token.id]) {
+            if token.origin.line != last_origin.line || token.origin.file != last_origin.file {
+                last_origin = token.origin;
+                self.lines.insert(token.origin);
+            }
+            self.has_rc |= matches!(token.text, "Rc" | "Arc");
+            if token.text == "move"
+                && tokens.text(index + 1) == "|"
+                && reads_field(&tokens[index..])
+            {
+                self.field_capture.get_or_insert(token.origin);
+            }
+            self.add(token.inner(), removed);
         }
     }
-    Ok(())
+}
+
+/// Looks from the start of a closure to the end of its statement.
+fn reads_field(tokens: &[Token]) -> bool {
+    let end = tokens.iter().position(|token| token.text == ";").unwrap_or(tokens.len());
+    let mut found = false;
+    tokens[..end].each(&mut |tokens, index| {
+        let is_call = matches!(tokens.text(index + 1), "(" | "::");
+        found |= index >= 2 && tokens[index].text != "." && is_member(tokens, index) && !is_call;
+    });
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Crates;
+    use crate::{Pruning, Reach};
+
+    /// What becomes of a finding in `line` of a 2018 library, of which the solution uses line 1.
+    fn judge(library: &str, line: u32, is_sure: bool) -> Result<Vec<Warning>, Refusal> {
+        let mut crates = Crates::with_library("use lib::used;", library);
+        crates.units[1].edition = 2018;
+        let bundle = crates.bundle();
+        let finding =
+            Finding { unit: 1, lint: "lint", is_sure, file: bundle.files(1)[0].0.into(), line };
+        bundle.judge_editions(&bundle.select(Pruning::Bold, Reach::Libraries), &[finding])
+    }
+
+    #[test]
+    fn only_findings_in_kept_code_count() {
+        let library = "pub fn used() {}\npub fn unused() {}";
+        assert!(judge(library, 1, true).is_err());
+        assert_eq!(judge(library, 1, false).unwrap().len(), 1);
+        assert!(judge(library, 2, true).unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_field_capture_is_only_a_risk_beside_an_rc() {
+        for (body, count) in [("Rc; move || a.b", 1), ("move || a.b", 0), ("Rc; move || a.b()", 0)]
+        {
+            assert_eq!(
+                judge(&format!("pub fn used() {{ {body} }}"), 2, true).unwrap().len(),
+                count
+            );
+        }
+    }
 }

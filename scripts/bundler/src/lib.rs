@@ -1,139 +1,134 @@
-//! Turns a solution and its libraries into one file, by a row of passes over tokens.
+//! Turns a solution and its libraries into one file.
+//!
+//! ```text
+//! load -> resolve -> link  -> print
+//!                 -> prune ->
+//! ```
+//!
+//! `load` makes a tree of tokens of each crate, and `resolve` one view of them all. `link` and
+//! `prune` only consult that view: one rewrites names, and the other says what `print` leaves out.
+//! The bundler runs no compiler, but `same_code` reads what one makes of a pruned bundle.
 
-mod attributes;
-mod crates;
+mod dependencies;
 mod editions;
 mod error;
+mod expand;
+mod link;
 mod load;
-mod macros;
-mod path_starts;
-mod paths;
-mod prelude;
 mod print;
 mod prune;
-mod scopes;
+mod resolve;
+mod same_code;
+mod selection;
 mod syntax;
-
-use std::collections::HashMap;
+#[cfg(test)]
+mod testing;
+mod traps;
 
 use cp_system::Snapshot;
-use cp_toolchain::Compiler;
 use cp_toolchain::Unit;
-use crates::{Crate, SOLUTION};
-use macros::Macros;
-use path_starts::PathStarts;
-use paths::Anchors;
-use prelude::Prelude;
-use print::Spacing;
-use scopes::Scopes;
-use syntax::item::items;
-use syntax::{code, Group, Origin};
 
-pub use error::{Error, Result};
+use link::{Linked, Namings};
+use print::{Printer, Spacing};
+use resolve::Program;
+use syntax::item::header_length;
+
+pub use error::{Cause, Refusal, Warning};
 pub use print::Listing;
+pub use same_code::same_code;
+pub use selection::{Pruning, Reach, Selection};
+pub use syntax::Origin;
 
-pub struct Bundle {
-    solution: Group,
-    /// One `mod` item for each library.
-    libraries: Group,
-    /// What goes above each library's module, by the module's name.
-    headings: HashMap<&'static str, String>,
-    pub warnings: Vec<String>,
+pub struct Bundle<'a> {
+    program: Program<'a>,
+    linked: Linked,
+    /// By node, the code that needs a crate which the bundle cannot hold.
+    unfit: Vec<bool>,
+    /// What may behave differently from Cargo's build, whatever is pruned.
+    pub warnings: Vec<Warning>,
 }
 
-impl Bundle {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    Plain,
+    Squeezed,
+    /// For the compiler's check: what is kept stands where it does in the whole bundle, so that
+    /// `line!` and the places of panics are the same in both.
+    Aligned,
+}
+
+impl<'a> Bundle<'a> {
     /// `units` starts with the solution.
-    pub fn new(
-        units: &[Unit],
-        keep_unused: bool,
-        compiler: &Compiler,
-        sources: &Snapshot,
-    ) -> Result<Self> {
-        let (mut crates, named_by_macros) = crates::load(units, sources)?;
-        link(&mut crates, &named_by_macros)?;
-        let mut bundle = Self::assemble(&mut crates);
-        if !keep_unused {
-            prune::prune(&bundle.solution.tokens, &mut bundle.libraries);
-        }
-        bundle.warnings = editions::check(&crates, &bundle.libraries.tokens, compiler)?;
-        for each in crates.iter().filter(|each| each.unit.has_platform_dependencies) {
-            bundle.warnings.push(format!(
-                "`{}` has dependencies for some platforms only; the bundle has this machine's",
-                each.unit.package
-            ));
-        }
-        Ok(bundle)
+    pub fn new(units: &'a [Unit], snapshot: &Snapshot) -> Result<Self, Refusal> {
+        let (crates, last_id) = load::load(units, snapshot)?;
+        let program = Program::resolve(units, crates);
+        let namings = Namings::new(&program);
+        let unfit = prune::unfit::for_want_of_crates(&program, &namings)?;
+        let linked = link::link(&program, &namings.libraries(), last_id, snapshot)?;
+        let warnings = namings.warnings();
+        Ok(Self { program, linked, unfit, warnings })
     }
 
-    fn assemble(crates: &mut [Crate]) -> Self {
-        attributes::move_to_root(crates);
-        let mut libraries = Group::empty();
-        let mut headings = HashMap::new();
-        let mut solution = std::mem::replace(&mut crates[SOLUTION].root, Group::empty());
-        if crates.len() > 1 {
-            let allowed = attributes::lints_to_allow(&mut solution).join(", ");
-            for library in &mut crates[1..] {
-                let Unit { package, version, license, .. } = library.unit;
-                let license =
-                    license.as_ref().map_or(String::new(), |name| format!(", licence: {name}"));
-                let title = format!("{package} {version}{license}")
-                    .replace(|c: char| !c.is_ascii_graphic(), " ");
-                headings.insert(library.module, format!("\n// {title}\n#[allow({allowed})]\n"));
-                let root = std::mem::replace(&mut library.root, Group::empty());
-                libraries.tokens.extend(code(format!("pub mod {}", library.module)));
-                libraries.tokens.push(root.enclose(" {}"));
+    /// The places among the units of the libraries that the whole bundle holds.
+    pub fn libraries(&self) -> Vec<usize> {
+        self.linked.libraries.iter().map(|library| library.root).collect()
+    }
+
+    /// The path and text of each file of a unit.
+    pub fn files(&self, unit: usize) -> &[(&'static str, &'static str)] {
+        &self.program.crates[unit].files
+    }
+
+    /// Where the solution may lose or reorder what it gives to the writer of `cp_io::run`.
+    pub fn output_traps(&self) -> Vec<Warning> {
+        traps::find(&self.program, &self.unfit)
+    }
+
+    /// The file's text, with `allowed_lints` turned off for all of it.
+    pub fn print(
+        &self,
+        selection: &Selection,
+        layout: Layout,
+        allowed_lints: &[String],
+    ) -> Listing {
+        let (own_spacing, spacing) = match (layout, selection.reach) {
+            (Layout::Plain, _) => (Spacing::Kept, Spacing::Kept),
+            (Layout::Aligned, _) => (Spacing::Aligned, Spacing::Aligned),
+            (Layout::Squeezed, Reach::Libraries) => (Spacing::Kept, Spacing::Squeezed),
+            (Layout::Squeezed, Reach::OwnModules) => (Spacing::FilesSqueezed, Spacing::Squeezed),
+        };
+        let solution = &self.linked.solution;
+        let (header, items) = solution.tokens.split_at(header_length(&solution.tokens));
+        let mut printer = Printer::leaving_out(&selection.removed_tokens);
+        printer.tokens(header, own_spacing);
+        if !allowed_lints.is_empty() {
+            printer.end_line();
+            printer.push(&format!("#![allow({})]\n", allowed_lints.join(", ")));
+        }
+        if self.linked.libraries_go_first {
+            self.print_libraries(&mut printer, selection, spacing);
+        }
+        printer.tokens(items, own_spacing);
+        printer.push(solution.close.before.trim_end());
+        printer.end_line();
+        if !self.linked.libraries_go_first {
+            self.print_libraries(&mut printer, selection, spacing);
+        }
+        printer.listing
+    }
+
+    fn print_libraries(&self, printer: &mut Printer, selection: &Selection, spacing: Spacing) {
+        let first_line = printer.line();
+        for library in &self.linked.libraries {
+            if selection.kept_nodes[library.root] {
+                printer.push(&library.heading);
+                printer.tokens(&library.tokens, spacing);
+                printer.end_line();
+            } else if spacing == Spacing::Aligned {
+                let text = library.heading.clone() + &print::text_of(&library.tokens);
+                printer.push(&"\n".repeat(text.lines().count()));
             }
         }
-        Self { solution, libraries, headings, warnings: Vec::new() }
+        printer.listing.library_lines = first_line..printer.line();
     }
-
-    /// Turns lints off for the whole file.
-    pub fn allow(&mut self, lints: &[String]) {
-        attributes::add_to_header(&mut self.solution, &format!("#![allow({})]", lints.join(", ")));
-    }
-
-    /// The file's text. Squeezing leaves the solution alone.
-    pub fn print(&self, squeeze: bool) -> Listing {
-        let mut listing = Listing::default();
-        listing.tokens(&self.solution.tokens, Spacing::Kept);
-        listing.push(self.solution.close.before.trim_end());
-        listing.end_line();
-        listing.solution_lines = listing.text.lines().count();
-        for library in items(&self.libraries.tokens) {
-            listing.push(&self.headings[library.name]);
-            let spacing = if squeeze { Spacing::Squeezed } else { Spacing::Kept };
-            listing.tokens(&self.libraries.tokens[library.range()], spacing);
-            listing.end_line();
-        }
-        listing
-    }
-}
-
-/// Rewrites names so that each means in one crate what it meant in several.
-fn link(crates: &mut [Crate], named_by_macros: &PathStarts) -> Result {
-    let outlines: Vec<_> =
-        crates.iter().map(|each| (&each.root.tokens[..], &each.dependencies[..])).collect();
-    let scopes = Scopes::new(&outlines);
-    prelude::name_modules(crates, &scopes);
-    let anchors: Vec<Anchors> = crates.iter().map(|each| Anchors::of(each, crates)).collect();
-    let survey = Macros::survey(crates);
-
-    survey.settle_exported(crates, &anchors)?;
-    for (each, anchors) in crates.iter_mut().zip(&anchors) {
-        anchors.rewrite(&mut each.root, true);
-    }
-    macros::qualify_calls(crates, &survey)?;
-    for (index, (each, anchors)) in crates.iter_mut().zip(&anchors).enumerate() {
-        Prelude { scopes: &scopes, anchors, named_by_macros }
-            .supply(&mut each.root, Some(scopes.roots[index]));
-        if index != SOLUTION {
-            paths::rewrite_dollar_crate(&mut each.root, &anchors.home);
-            macros::export(each, &survey, index);
-        }
-    }
-    Ok(())
-}
-
-fn refusal(unit: &Unit, origin: Origin, message: &str) -> Error {
-    Error::Refused(format!("cannot bundle `{}`: {origin}: {message}", unit.package))
 }

@@ -1,102 +1,175 @@
 //! Tokens back to text, with a map from each line to the user's own file and line.
 
-use super::syntax::role::Role;
-use super::syntax::{Group, Kind, Origin, Token};
+use std::ops::Range;
+
+use crate::syntax::lexer::count_newlines;
+use crate::syntax::role::Role;
+use crate::syntax::{Kind, Origin, Token, Tokens};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spacing {
     Kept,
+    /// As `Kept`, with blanks for what is left out, so that all else keeps its line and column.
+    Aligned,
+    /// As `Kept`, but the modules that came from files are squeezed.
+    FilesSqueezed,
     Squeezed,
-    /// Inside a macro, where `stringify!` can tell some space from none.
+    /// Squeezed inside a macro, where `stringify!` can tell some space from none.
     Narrowed,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     pub text: String,
-    /// The libraries start after these.
-    pub solution_lines: usize,
+    /// The lines, counted from 1, that hold the libraries.
+    pub library_lines: Range<usize>,
+    /// The path of each module, and its bytes without those of the modules in it.
+    pub module_sizes: Vec<(String, usize)>,
     /// For each line but the last.
     origins: Vec<Origin>,
-    last_origin: Origin,
-    previous: Option<(Kind, &'static str)>,
-}
-
-pub fn text_of(tokens: &[Token]) -> String {
-    let mut listing = Listing::default();
-    listing.tokens(tokens, Spacing::Kept);
-    listing.text
 }
 
 impl Listing {
     /// Where a line, counted from 1, came from.
     pub fn origin(&self, line: usize) -> Option<Origin> {
         let origin = *self.origins.get(line.checked_sub(1)?)?;
-        (!origin.file.is_empty()).then_some(origin)
+        Some(origin).filter(|origin| !origin.file.is_empty())
+    }
+}
+
+#[derive(Default)]
+pub struct Printer<'a> {
+    pub listing: Listing,
+    /// By id, the tokens to leave out.
+    removed: &'a [bool],
+    line_origin: Origin,
+    previous: Option<(Kind, &'static str)>,
+    module_path: Vec<&'static str>,
+    /// The bytes that `module_sizes` accounts for.
+    counted: usize,
+}
+
+pub fn text_of(tokens: &[Token]) -> String {
+    let mut printer = Printer::default();
+    printer.tokens(tokens, Spacing::Kept);
+    printer.listing.text
+}
+
+impl<'a> Printer<'a> {
+    pub fn leaving_out(removed: &'a [bool]) -> Self {
+        Self { removed, ..Self::default() }
+    }
+
+    /// The number of the line at hand.
+    pub fn line(&self) -> usize {
+        self.listing.origins.len() + 1
     }
 
     pub fn push(&mut self, text: &str) {
-        for _ in text.matches('\n') {
-            self.origins.push(std::mem::take(&mut self.last_origin));
+        if text.is_empty() {
+            return;
         }
-        self.text += text;
-        self.previous = self.previous.filter(|_| text.is_empty());
+        for _ in 0..count_newlines(text) {
+            self.listing.origins.push(std::mem::take(&mut self.line_origin));
+        }
+        self.listing.text.push_str(text);
+        self.previous = None;
     }
 
     pub fn end_line(&mut self) {
-        if !self.text.ends_with('\n') {
+        if !self.listing.text.is_empty() && !self.listing.text.ends_with('\n') {
             self.push("\n");
         }
     }
 
-    pub fn group(&mut self, group: &Group, spacing: Spacing) {
-        self.tokens(&group.tokens, spacing);
-        self.token(&group.close, spacing);
-    }
-
     pub fn tokens(&mut self, tokens: &[Token], spacing: Spacing) {
+        // The first that is printed takes the place of any that were left out in front of it.
+        let mut first_gap = tokens.first().map(|first| first.before);
         for (index, token) in tokens.iter().enumerate() {
-            self.token(token, spacing);
-            let Some(group) = &token.group else { continue };
-            let role = Role::of(tokens, index);
-            let inner = match spacing {
-                Spacing::Squeezed if role.is_macro() => Spacing::Narrowed,
-                _ => spacing,
-            };
-            self.group(group, inner);
+            let is_needless = spacing == Spacing::Squeezed && token.kind == Kind::DocComment;
+            if is_needless || token.id < self.removed.len() && self.removed[token.id] {
+                if spacing == Spacing::Aligned {
+                    self.blank(token);
+                    first_gap = None;
+                }
+                continue;
+            }
+            self.token(token, first_gap.take().unwrap_or(token.before), spacing);
+            if token.group.is_some() {
+                self.group(tokens, index, spacing);
+            }
         }
     }
 
-    fn token(&mut self, token: &Token, spacing: Spacing) {
-        self.push(self.gap(token, spacing));
-        for (offset, line) in (0..).zip(token.text.split_inclusive('\n')) {
-            if self.last_origin.file.is_empty() {
-                self.last_origin = Origin { line: token.origin.line + offset, ..token.origin };
+    fn group(&mut self, tokens: &[Token], index: usize, outer: Spacing) {
+        let Some(group) = &tokens[index].group else { return };
+        let role = Role::of(tokens, index);
+        let spacing = match outer {
+            Spacing::Squeezed if role.is_macro() => Spacing::Narrowed,
+            Spacing::FilesSqueezed if role == Role::Module && tokens[index].holds_file() => {
+                Spacing::Squeezed
             }
-            self.push(line);
+            _ => outer,
+        };
+        let (start, counted) = (self.listing.text.len(), self.counted);
+        if role == Role::Module {
+            self.module_path.push(tokens.behind(index, 1));
+        }
+        self.tokens(&group.tokens, spacing);
+        self.token(&group.close, group.close.before, spacing);
+        if role == Role::Module {
+            let size = self.listing.text.len() - start - (self.counted - counted);
+            self.listing.module_sizes.push((self.module_path.join("::"), size));
+            self.counted += size;
+            self.module_path.pop();
+        }
+    }
+
+    fn blank(&mut self, token: &Token) {
+        let text = text_of(std::slice::from_ref(token));
+        let blank = |character| if character == '\n' { '\n' } else { ' ' };
+        self.push(&text.chars().map(blank).collect::<String>());
+    }
+
+    fn token(&mut self, token: &Token, before: &'static str, spacing: Spacing) {
+        self.push(self.gap(token, before, spacing));
+        if self.line_origin.file.is_empty() {
+            self.line_origin = token.origin;
+        }
+        let first_line = self.line();
+        self.push(token.text);
+        // A literal or a comment may span lines.
+        for line in first_line..self.line() {
+            let offset = (line + 1 - first_line) as u32;
+            let origin = Origin { line: token.origin.line + offset, ..token.origin };
+            *self.listing.origins.get_mut(line).unwrap_or(&mut self.line_origin) = origin;
         }
         self.previous = Some((token.kind, token.text));
     }
 
-    fn gap(&self, token: &Token, spacing: Spacing) -> &'static str {
-        let narrow = if token.before.contains('\n') { "\n" } else { " " };
-        let Some((kind, text)) = self.previous else {
-            return if spacing == Spacing::Kept { token.before } else { "" };
-        };
-        if text.starts_with("//") && !token.before.starts_with('\n') && !token.text.is_empty() {
+    fn gap(&self, token: &Token, before: &'static str, spacing: Spacing) -> &'static str {
+        let is_kept = !matches!(spacing, Spacing::Squeezed | Spacing::Narrowed);
+        let Some((kind, text)) = self.previous else { return if is_kept { before } else { "" } };
+        if kind == Kind::DocComment && text.starts_with("//") && !before.starts_with('\n') {
             "\n"
-        } else if token.before.is_empty() {
+        } else if before.is_empty() {
             // An edit may have put two words side by side, as when `cfg!(a)as u8` is decided.
             let would_fuse =
                 matches!(kind, Kind::Ident | Kind::Literal) && token.kind == Kind::Ident;
-            ["", " "][usize::from(would_fuse)]
-        } else if spacing == Spacing::Kept {
-            token.before
+            if would_fuse {
+                " "
+            } else {
+                ""
+            }
+        } else if is_kept {
+            before
         } else if spacing == Spacing::Squeezed && may_touch((kind, text), (token.kind, token.text))
         {
             ""
+        } else if before.contains('\n') {
+            "\n"
         } else {
-            narrow
+            " "
         }
     }
 }
@@ -105,10 +178,53 @@ impl Listing {
 fn may_touch(left: (Kind, &str), right: (Kind, &str)) -> bool {
     let stands_alone = |text| matches!(text, "(" | ")" | "[" | "]" | "{" | "}" | "," | ";");
     match (left, right) {
-        ((Kind::DocComment, _), _) | (_, (Kind::DocComment, _)) => false,
+        ((Kind::DocComment, _), _) => false,
         ((_, left), (_, right)) if stands_alone(left) || stands_alone(right) => true,
         ((Kind::Punct, _), (Kind::Punct, _)) => false,
         ((Kind::Punct, text), _) | (_, (Kind::Punct, text)) => text != "#" && text != ".",
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::lexer::lex;
+
+    /// Leaves out the tokens whose text is `gone`.
+    fn print(text: &'static str, spacing: Spacing) -> Listing {
+        let mut file = lex(text, "file", 0).unwrap();
+        file.number(&mut 0);
+        let mut removed = vec![false; file.close.id];
+        file.tokens
+            .each(&mut |tokens, index| removed[tokens[index].id] = tokens[index].text == "gone");
+        let mut printer = Printer::leaving_out(&removed);
+        printer.tokens(&file.tokens, spacing);
+        printer.end_line();
+        printer.listing
+    }
+
+    #[test]
+    fn squeezing_fuses_no_tokens_and_keeps_a_macros_spaces() {
+        let text = "/// a\nfn f ( ) -> u8 { 1 . max ( - - b ) ; m! ( a  +  b ) }";
+        assert_eq!(print(text, Spacing::Squeezed).text, "fn f()->u8{1 . max(- -b);m!( a + b )}\n");
+    }
+
+    #[test]
+    fn aligned_text_has_each_token_in_its_line_and_column() {
+        assert_eq!(print("a gone b\ngone\nc", Spacing::Aligned).text, "a      b\n    \nc\n");
+    }
+
+    #[test]
+    fn each_line_knows_where_it_came_from() {
+        let listing = print("a\ngone\n\"b\nc\nd\" e\nf", Spacing::Kept);
+        let lines: Vec<u32> = (1..=5).map(|line| listing.origin(line).unwrap().line).collect();
+        assert_eq!(lines, [1, 3, 4, 5, 6]);
+    }
+
+    #[test]
+    fn a_modules_size_leaves_out_the_modules_in_it() {
+        let sizes = print("mod a {x mod b {12345}}", Spacing::Kept).module_sizes;
+        assert_eq!(sizes, [("a::b".into(), "12345}".len()), ("a".into(), "x mod b {}".len())]);
     }
 }

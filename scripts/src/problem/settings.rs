@@ -20,7 +20,6 @@ pub struct Settings {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     /// The dependencies that the online judge has.
-    #[allow(dead_code)]
     pub provided_crates: Vec<String>,
 }
 

@@ -4,6 +4,9 @@
 //! it only while the sources that it read are unchanged, so a slow run never undoes a newer one.
 
 mod candidate;
+mod check;
+mod draft;
+mod job;
 
 use std::fmt;
 use std::fs;
@@ -45,10 +48,11 @@ pub fn prove<T>(
     unused: Unused,
     mut test: impl FnMut(&Path) -> T,
 ) -> Result<(Submission, T)> {
-    let proven = Candidate::build(task, unused).and_then(|candidate| {
-        candidate.warnings.iter().for_each(|warning| console::warn(warning));
-        let result = test(&candidate.program);
-        let path = publish(task, &candidate.listing.text)?;
+    let mut last_result = None;
+    let found = Candidate::find(task, unused, &mut |program| last_result = Some(test(program)));
+    let proven = found.and_then(|candidate| {
+        let result = last_result.expect("the candidate that is found was the last to be tested");
+        let path = publish(task, &candidate.draft.listing.text)?;
         Ok((Submission { candidate, source_limit: task.settings.source_limit, path }, result))
     });
     if proven.is_err() {
@@ -100,7 +104,7 @@ impl Submission {
     }
 
     pub fn text(&self) -> &str {
-        &self.candidate.listing.text
+        &self.candidate.draft.listing.text
     }
 
     pub fn program(&self) -> &Path {
@@ -115,7 +119,7 @@ impl Submission {
     /// A file that holds it, with its size.
     pub fn describe(&self, path: &Path) -> String {
         let [size, limit] = [self.text().len() as u64, self.source_limit].map(text::count);
-        let squeezed = match self.candidate.unsqueezed {
+        let squeezed = match self.candidate.draft.unsqueezed {
             Some(size) => format!(", with the libraries squeezed from {}", text::count(size)),
             None => String::new(),
         };

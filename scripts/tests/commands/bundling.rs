@@ -5,12 +5,19 @@
 //!
 //! - `@present`, `@absent`: lines that the pruned bundle must and must not hold.
 //! - `@refused`: bundling must fail and say these lines.
+//! - `@warned`: it must succeed and say these lines, whatever the bundle prints.
+//! - `@output`: what the bundle must print, where Cargo's local build prints something else.
+//! - `@table`: lines for `[package.metadata.judge]`.
+//! - `@whole`: the compiler must reject every pruning. In all other cases it must vouch for one.
 //! - `@pruned-only`: unused code stands in the way of `--keep-unused`.
+//! - `@needs-2024`: only a compiler that has that edition can run the case.
 //! - `@windows`: save the sources with a byte order mark and CRLF.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::sandbox::{Sandbox, ECHO};
+
+const KEPT_WHOLE: &str = "unused items were kept, as the compiler did not vouch for their removal";
 
 fn check(case: &str) {
     let case = format!("\n{case}");
@@ -26,18 +33,27 @@ fn check(case: &str) {
         sandbox.write("target/bundles/app.rs", "stale");
         sandbox.run(&["bundle", "app"]).expect(1, &lines("@refused"));
         return assert!(!sandbox.has("target/bundles/app.rs"));
+    } else if sections.contains_key("@warned") {
+        sandbox.run(&["bundle", "app"]).expect(0, &lines("@warned"));
+        return;
+    } else if sections.contains_key("@needs-2024") && !has_edition_2024(&sandbox) {
+        return;
     }
-    sandbox.test(
-        "as-cargo",
-        "-",
-        &sandbox.cargo(&["run", "--quiet", "--package=app"]).expect(0, &[]).stdout,
-    );
-    sandbox.run(&["judge"]).expect(0, &["AC"]).without("warning");
+    let output = match sections.get("@output") {
+        Some(output) => output.to_string(),
+        None => sandbox.cargo(&["run", "--quiet", "--package=app"]).expect(0, &[]).stdout,
+    };
+    sandbox.test("as-cargo", "-", &output);
+    if sections.contains_key("@whole") {
+        sandbox.run(&["judge"]).expect(0, &["AC", KEPT_WHOLE]).without("WA");
+    } else {
+        sandbox.run(&["judge"]).expect(0, &["AC"]).without("warning");
+    }
     let bundle = sandbox.read("target/bundles/app.rs");
     assert!(!bundle.contains(env!("CARGO_TARGET_TMPDIR")), "{bundle}");
     lines("@present").iter().for_each(|line| assert!(bundle.contains(line), "no {line}: {bundle}"));
     lines("@absent").iter().for_each(|line| assert!(!bundle.contains(line), "{line}: {bundle}"));
-    if !sections.contains_key("@pruned-only") {
+    if !sections.contains_key("@pruned-only") && bundle.contains("\npub mod ") {
         // A limit that the whole libraries only meet when squeezed tests both at once.
         let size =
             sandbox.run(&["bundle", "--keep-unused", "--output=-"]).expect(0, &[]).stdout.len();
@@ -47,6 +63,11 @@ fn check(case: &str) {
         );
         sandbox.run(&["judge", "--keep-unused"]).expect(0, &["AC", "squeezed"]);
     }
+}
+
+fn has_edition_2024(sandbox: &Sandbox) -> bool {
+    let version = sandbox.cargo(&["--version"]).stdout;
+    version.split('.').nth(1).and_then(|minor| minor.parse().ok()) >= Some(85)
 }
 
 fn unpack(sections: &BTreeMap<&str, &str>) -> Sandbox {
@@ -62,11 +83,11 @@ fn unpack(sections: &BTreeMap<&str, &str>) -> Sandbox {
     let on_all = libraries.fold("[dependencies]".to_owned(), |text, name| {
         format!("{text}\n{name}.path = \"../{name}\"")
     });
+    let table = format!("[package.metadata.judge]\n{}", sections.get("@table").unwrap_or(&""));
     for &name in &crates {
         let given = sections.get(&*format!("{name}/Cargo.toml")).copied();
         match name {
-            "app" => sandbox
-                .package(name, &format!("{}\n[package.metadata.judge]", given.unwrap_or(&on_all))),
+            "app" => sandbox.package(name, &format!("{}\n{table}", given.unwrap_or(&on_all))),
             _ => sandbox.package(name, given.unwrap_or("")),
         }
     }
@@ -89,37 +110,74 @@ macro_rules! cases {
 }
 
 cases! {
+    attribute_from_macro_argument,
+    bare_call_pinned_to_library,
     compile_error_in_a_library,
     crate_attributes,
     crates_named_as_functions,
     dependency_graph,
+    dependency_hides_glob,
+    edition_2015,
+    exported_macro_called_by_name,
     exported_macros_mean_the_caller,
     features_and_tests,
+    features_of_build_tool,
+    file_named_in_private_macro,
+    impl_after_punctuation,
+    import_of_generated_type,
     includes,
+    inlined_call_changes_macro_arm,
     lints_spare_other_crates_macros,
     literals_and_comments,
+    local_only_dependency,
+    macro_called_with_fragment,
+    macro_name_in_nested_group,
+    macro_reexports_dependency,
     macros_as_arguments_and_results,
     macros_by_path_and_macro_use,
+    member_after_repetition,
     module_layouts,
     module_named_as_its_crate,
     older_edition,
+    older_library_in_2024,
+    online_judge_is_decided,
+    override_of_std_macro_lost,
+    own_modules_are_pruned_to_fit,
+    provided_crates,
+    pruning_cuts_traits_and_macro_calls,
     pruning_follows_macros_by_any_name,
     pruning_keeps_what_acts_unnamed,
     pruning_removes_the_unused,
+    receiver_misread,
     refused_build_script,
+    refused_crate_as_macro_argument,
     refused_cyclic_module,
-    refused_edition_2015,
     refused_edition_change,
+    refused_edition_lint_misses_release_code,
+    refused_error_of_another_edition,
     refused_feature_made_by_a_macro,
+    refused_feature_test_in_two_steps,
     refused_hidden_method_in_a_shared_macro,
     refused_machine_variable,
     refused_macro_with_two_meanings,
     refused_missing_module,
     refused_newer_edition,
     refused_procedural_macro,
+    refused_solution_on_2015,
+    refused_two_macros_of_one_name,
+    refused_with_its_chain_and_feature,
     restricted_visibility,
+    solution_macro_leaks,
     solution_macros_stay_out_of_libraries,
+    the_check_finds_a_lost_drop,
+    the_check_keeps_a_whole_vtable,
+    unused_code_may_fail_in_the_edition,
+    unused_code_may_need_a_barred_crate,
+    use_not_an_import,
+    warned_allocator_of_unlinked_crate,
+    warned_edition_capture_of_rc,
     ways_to_name,
+    write_macro_renamed,
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The commands as a user runs them, in workspaces made for each test.
 
+mod bundle_check;
 mod bundling;
 mod checkers;
 mod compiling;

@@ -1,5 +1,6 @@
 //! A package and its targets, from `cargo metadata`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cp_json::Json;
@@ -20,7 +21,10 @@ pub struct Package {
     /// The fields that Cargo passes on as `CARGO_PKG_` variables.
     pub(crate) fields: Vec<(&'static str, String)>,
     pub(crate) dependencies: Vec<Dependency>,
-    pub(crate) has_features: bool,
+    /// Each feature, with what it turns on.
+    pub(crate) features: BTreeMap<String, Vec<String>>,
+    /// The key in the manifest of each optional dependency, and its package.
+    pub(crate) optional_dependencies: Vec<(String, String)>,
     pub(crate) has_platform_dependencies: bool,
 }
 
@@ -74,6 +78,19 @@ impl Package {
             dependency["kind"] == Json::Null
                 && dependency["target"].as_str().is_some_and(|target| target != "cfg(any())")
         };
+        let mut features = BTreeMap::new();
+        for (name, turned_on) in json["features"].members() {
+            let turned_on = turned_on.items().iter().map(|each| each.text().into());
+            features.insert(name.clone(), turned_on.collect());
+        }
+        let mut optional_dependencies = Vec::new();
+        for dependency in json["dependencies"].items() {
+            if dependency["optional"] == Json::Bool(true) {
+                let package = dependency["name"].text();
+                let key = dependency["rename"].as_str().unwrap_or(package);
+                optional_dependencies.push((key.into(), package.into()));
+            }
+        }
         Self {
             name: json["name"].text().into(),
             version: json["version"].text().into(),
@@ -87,7 +104,8 @@ impl Package {
             default_run: optional("default_run"),
             fields,
             dependencies: Vec::new(),
-            has_features: !json["features"].members().is_empty(),
+            features,
+            optional_dependencies,
             has_platform_dependencies: json["dependencies"]
                 .items()
                 .iter()

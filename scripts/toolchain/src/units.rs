@@ -8,6 +8,7 @@ use crate::package::Dependency;
 use crate::{cargo, Kind, Package, Result, Target, Workspace};
 
 /// One crate, as Cargo would hand it to rustc.
+#[derive(Default)]
 pub struct Unit {
     pub name: String,
     pub package: String,
@@ -21,6 +22,11 @@ pub struct Unit {
     pub environment: BTreeMap<String, String>,
     /// The name of each dependency in this crate, and its place among the units.
     pub dependencies: Vec<(String, usize)>,
+    /// For the package of each optional dependency, the features that are on and ask for it.
+    pub enabling_features: BTreeMap<String, Vec<String>>,
+    /// Whether the judge has it, so that it stays out of the bundle.
+    pub is_provided: bool,
+    pub is_from_registry: bool,
     pub is_proc_macro: bool,
     pub has_build_script: bool,
     pub has_platform_dependencies: bool,
@@ -33,7 +39,8 @@ impl Workspace {
     /// `program`, a binary or an example of `package`, and then its libraries.
     pub fn units(&self, package: &Package, program: &Target) -> Result<Vec<Unit>> {
         self.check_resolved()?;
-        let has_choices = |each: &&Package| each.has_features || each.has_platform_dependencies;
+        let has_choices =
+            |each: &&Package| !each.features.is_empty() || each.has_platform_dependencies;
         let mut features = None;
         if self.closure(package, program, None).iter().any(has_choices) {
             features = Some(features_of_build(package, program)?);
@@ -51,6 +58,7 @@ impl Workspace {
             let mut unit = Unit::new(package, target);
             if let Some(features) = features.as_ref().and_then(|all| all.get(&key(package))) {
                 unit.features = features.clone();
+                unit.enabling_features = enabling_features(package, features);
             }
             for dependency in dependencies(package, target.kind) {
                 let place = place_of_library(&self.packages[dependency.package]);
@@ -78,7 +86,8 @@ impl Workspace {
             let kind = if next == 0 { program.kind } else { Kind::Library };
             for dependency in dependencies(dependent, kind) {
                 let package = &self.packages[dependency.package];
-                let is_built = build.map_or(true, |build| build.contains_key(&key(package)));
+                let is_listed = build.map_or(true, |build| build.contains_key(&key(package)));
+                let is_built = is_listed || package.targets_of(Kind::ProcMacro).next().is_some();
                 if is_built && !found.iter().any(|&other| ptr::eq(other, package)) {
                     found.push(package);
                 }
@@ -101,18 +110,42 @@ fn key(package: &Package) -> (String, String) {
 fn features_of_build(package: &Package, program: &Target) -> Result<Features> {
     let edges = if program.kind == Kind::Example { "--edges=normal,dev" } else { "--edges=normal" };
     let mut command = cargo::command_on(package, "tree");
-    command.args([edges, "--prefix=none", "--format={f}|{p}"]);
+    // Below a procedural macro, a package would come again with the features of the build tools.
+    command.args([edges, "--edges=no-proc-macro", "--prefix=none", "--format={f}|{p}"]);
     let mut build = Features::new();
-    // Below a procedural macro, a package may come again with the features of the build tools.
     for (features, package) in cargo::ask(command)?.lines().filter_map(|line| line.split_once('|'))
     {
         let mut words = package.split(' ');
         let name = words.next().unwrap_or("");
         let version = words.next().unwrap_or("").trim_start_matches('v');
         let features = features.split(',').filter(|feature| !feature.is_empty()).map(String::from);
-        build.entry((name.into(), version.into())).or_insert(features.collect());
+        build.insert((name.into(), version.into()), features.collect());
     }
     Ok(build)
+}
+
+/// Names a dependency's own, implicit feature only if no other asks for it.
+fn enabling_features(package: &Package, on: &BTreeSet<String>) -> BTreeMap<String, Vec<String>> {
+    let asking_for = |wanted: &str| {
+        let is_wanted =
+            |item: &String| item.trim_start_matches("dep:").split('/').next() == Some(wanted);
+        let asks = |feature: &&String| {
+            package.features.get(*feature).is_some_and(|all| all.iter().any(is_wanted))
+        };
+        let others = on.iter().filter(|feature| *feature != "default" && *feature != wanted);
+        others.filter(asks).cloned().collect::<Vec<String>>()
+    };
+    let mut enabling = BTreeMap::new();
+    for (key, dependency) in &package.optional_dependencies {
+        let mut features = asking_for(key);
+        if features.is_empty() && on.contains(key) {
+            features.push(key.clone());
+        }
+        if !features.is_empty() {
+            enabling.insert(dependency.clone(), features);
+        }
+    }
+    enabling
 }
 
 impl Unit {
@@ -130,6 +163,12 @@ impl Unit {
             features: BTreeSet::new(),
             environment: environment(package, target, &name),
             dependencies: Vec::new(),
+            enabling_features: BTreeMap::new(),
+            is_provided: false,
+            is_from_registry: package
+                .source
+                .as_ref()
+                .is_some_and(|source| !source.starts_with("git+")),
             is_proc_macro: target.kind == Kind::ProcMacro,
             has_build_script: package.targets_of(Kind::BuildScript).next().is_some(),
             has_platform_dependencies: package.has_platform_dependencies,

@@ -1,14 +1,18 @@
 //! Finds a module's file by rustc's rules, and puts its text in the declaration's place.
+//!
+//! ```text
+//! #[path = "fast.rs"] mod io;   =>   mod io { /* the text of fast.rs */ }
+//! ```
 
 use std::ops::Range;
 
-use super::{builtins, cfg, Edit, Loader, Place};
-use crate::error::Result;
+use super::files::{Edit, Loader, Place};
+use super::{builtins, conditions};
+use crate::error::{Cause, Fault};
 use crate::print::text_of;
-use crate::refusal;
 use crate::syntax::item::{is_boundary, item_at, Item, ItemKind};
 use crate::syntax::literal::string_value;
-use crate::syntax::{code, split_at_commas, Edits, Group, Origin, Token, Tokens};
+use crate::syntax::{code, split_at_commas, Edits, Group, Kind, Name, Origin, Token, Tokens};
 
 impl Loader<'_> {
     /// The edit for a module whose declaration starts at `index`.
@@ -17,19 +21,22 @@ impl Loader<'_> {
         tokens: &[Token],
         index: usize,
         place: &Place,
-    ) -> Result<Option<Edit>> {
-        if [0, 1, 3].map(|offset| tokens.text(index + offset)) == ["mod", "$", ";"] {
+    ) -> Result<Option<Edit>, Fault> {
+        if tokens[index].text == "mod"
+            && tokens.text(index + 1) == "$"
+            && tokens.text(index + 3) == ";"
+        {
             // In a rule's pattern, the name is followed by its kind and not by `;`.
-            let message = "a macro names this module's file; declare the module outside the macro";
-            let body = self.refusing_body(message, tokens[index].origin);
+            let body = self.refusing_body(&Cause::ModuleNamedByMacro, tokens[index].origin);
             return Ok(Some((index + 3..index + 4, vec![body])));
         }
-        let may_start = is_boundary(tokens, index) || tokens[index].text == "mod";
-        let is_module = |item: &Item| item.kind == ItemKind::Module && item.end == item.keyword + 3;
-        let Some(module) = may_start.then(|| item_at(tokens, index)).flatten().filter(is_module)
-        else {
+        let first = &tokens[index];
+        let may_start = matches!(first.text, "#" | "pub") || first.kind == Kind::DocComment;
+        if first.text != "mod" && !(may_start && is_boundary(tokens, index)) {
             return Ok(None);
-        };
+        }
+        let is_module = |item: &Item| item.kind == ItemKind::Module && item.end == item.keyword + 3;
+        let Some(module) = item_at(tokens, index).filter(is_module) else { return Ok(None) };
 
         let variants = variants(tokens, &module);
         let is_conditional = variants.len() > 1 || module.attributes(tokens, "cfg").count() > 0;
@@ -39,12 +46,12 @@ impl Loader<'_> {
             let body = match locate(module.name, path.as_deref(), declared, place) {
                 Ok(inner) => self.body(declared, &inner)?,
                 // Like rustc, mind a missing file only if the module is really compiled.
-                Err(_) if is_conditional || place.in_macro => {
-                    self.refusing_body("this module needs exactly one file", declared.origin)
+                Err(_) if is_conditional || place.setting.is_macro() => {
+                    self.refusing_body(&Cause::ConditionalModuleFile, declared.origin)
                 }
-                Err(message) => return Err(refusal(self.unit, declared.origin, &message)),
+                Err(cause) => return Err((declared.origin, cause)),
             };
-            if !cfg::is_disabled(body.inner()) {
+            if !conditions::is_disabled(body.inner()) {
                 if variants.len() > 1 {
                     copies.extend(code(format!("\n#[cfg({predicate})]")));
                 }
@@ -55,18 +62,18 @@ impl Loader<'_> {
         Ok(Some((module.range(), copies)))
     }
 
-    fn body(&mut self, declared: &Token, place: &Place) -> Result<Token> {
+    fn body(&mut self, declared: &Token, place: &Place) -> Result<Token, Fault> {
         let mut body = declared.clone();
         match &mut body.group {
-            Some(inner) if cfg::is_disabled(&inner.tokens) => {}
+            Some(inner) if conditions::is_disabled(&inner.tokens) => {}
             Some(inner) => self.inline(inner, place)?,
             None => body = self.load_file(place, declared.origin)?.enclose(" {}"),
         }
         Ok(body)
     }
 
-    fn refusing_body(&self, message: &str, origin: Origin) -> Token {
-        let mut tokens = code(builtins::compile_error(self.unit, message) + ";");
+    fn refusing_body(&self, cause: &Cause, origin: Origin) -> Token {
+        let mut tokens = code(builtins::compile_error(self.unit, cause) + ";");
         tokens[0].origin = origin;
         Group { tokens, ..Group::empty() }.enclose(" {}")
     }
@@ -95,12 +102,7 @@ fn variants(tokens: &[Token], module: &Item) -> Vec<(String, Option<String>)> {
 }
 
 /// Where the module's own tokens are. `declared` is its inline body, or the `;`.
-fn locate(
-    name: &str,
-    path: Option<&str>,
-    declared: &Token,
-    outer: &Place,
-) -> Result<Place, String> {
+fn locate(name: Name, path: Option<&str>, declared: &Token, outer: &Place) -> Result<Place, Cause> {
     let depth = outer.depth + 1;
     let base = path.map_or(outer.module_base.join(name), |path| outer.path_base.join(path));
     if declared.group.is_some() {
@@ -113,17 +115,17 @@ fn locate(
         });
     }
     if path.is_some() {
-        let missing = format!("module `{name}` has no file; create {}", base.display());
-        return base.is_file().then(|| Place::of_file(base, depth)).ok_or(missing);
+        if !base.is_file() {
+            return Err(Cause::NoModuleFile { name, candidates: vec![base] });
+        }
+        return Ok(Place::of_file(base, depth));
     }
     let (beside, within) = (outer.module_base.join(format!("{name}.rs")), base.join("mod.rs"));
-    let either =
-        format!("{} or {}", cp_system::text::path(&beside), cp_system::text::path(&within));
     match (beside.is_file(), within.is_file()) {
         (true, false) => Ok(Place { module_base: base, ..Place::of_file(beside, depth) }),
         (false, true) => Ok(Place::of_file(within, depth)),
-        (true, true) => Err(format!("module `{name}` has two files; remove {either}")),
-        (false, false) => Err(format!("module `{name}` has no file; create {either}")),
+        (true, true) => Err(Cause::TwoModuleFiles { name, files: [beside, within] }),
+        (false, false) => Err(Cause::NoModuleFile { name, candidates: vec![beside, within] }),
     }
 }
 
@@ -144,4 +146,29 @@ fn without_paths(tokens: &[Token], header: Range<usize>) -> Vec<Token> {
     }
     edits.apply(&mut group);
     group.tokens
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Crates;
+
+    #[test]
+    fn each_file_that_the_judge_may_choose_becomes_a_module() {
+        let crates = Crates::new(&[("app", r#"#[cfg_attr(unix, path = "other.rs")] mod a;"#)]);
+        crates.write("app/other.rs", "fn unix() {}");
+        crates.write("app/a.rs", "mod b;");
+        crates.write("app/a/b/mod.rs", "fn deep() {}");
+        crates
+            .whole()
+            .has("#[cfg(all(unix, not(any())))] mod a { fn unix() {} }")
+            .has("#[cfg(not(any(unix)))] mod a { mod b { fn deep() {} } }");
+    }
+
+    #[test]
+    fn a_module_with_two_files_is_refused() {
+        let crates = Crates::new(&[("app", "mod a;")]);
+        crates.write("app/a.rs", "");
+        crates.write("app/a/mod.rs", "");
+        assert!(crates.refusal().contains("root.rs:1: module `a` has two files"));
+    }
 }

@@ -1,6 +1,11 @@
 //! Takes out of a library what only its authors need: comments, docs and lint levels.
+//!
+//! ```text
+//! /// The largest.
+//! #[must_use] #[inline] pub fn top() {} // quick   =>   #[inline] pub fn top() {}
+//! ```
 
-use super::cfg::attribute_range;
+use super::conditions::attribute_range;
 use crate::syntax::role::Role;
 use crate::syntax::{split_at_commas, Edits, Group, Kind, Token, Tokens};
 
@@ -54,4 +59,25 @@ fn without_comments(gap: &'static str) -> &'static str {
     let columns: usize = indentation.map(|byte| if byte == b'\t' { 4 } else { 1 }).sum();
     let end = (2 + columns.div_ceil(4)).min(BREAKS_AND_TABS.len());
     &BREAKS_AND_TABS[usize::from(!gap.contains("\n\n"))..end]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_rewrites;
+
+    #[test]
+    fn docs_and_advice_go_unless_a_macro_may_match_them() {
+        let before =
+            "/// a\n#[must_use] #[allow(clippy::b)] #[allow(overflowing_literals)] fn f() {}";
+        assert_rewrites(&comments_and_lints, before, "#[allow(overflowing_literals)] fn f() {}");
+        let call = "m! { /// a\n#[must_use] fn f() {} }";
+        assert_rewrites(&comments_and_lints, call, call);
+    }
+
+    #[test]
+    fn a_gap_keeps_one_blank_line_and_its_depth() {
+        assert_eq!(without_comments(" // a\n\n\n        /* b */ "), "\n\n\t\t");
+        assert_eq!(without_comments("/* a */"), " ");
+    }
 }

@@ -1,33 +1,36 @@
-//! Facts about what the program needs, and rules that lead from some to others in linear time.
+//! Facts about what the program needs, and rules that lead from some to others. Each fires once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::scopes::ModuleId;
+use crate::resolve::NodeId;
+use crate::syntax::Name;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
-    /// Kept code has this word where it may mean a module's item.
-    Name(&'static str),
-    /// The same for a method or an associated item.
-    Member(&'static str),
-    /// Kept code calls a method of this name, with arguments or with none. Were a method with the
-    /// other shape chosen, the call would not compile, so such a one is never chosen.
-    Called(&'static str, bool),
-    /// Kept code has this word where it may mean a macro.
-    Macro(&'static str),
-    /// Kept code lies in this module, or may have a path to it.
-    Reached(ModuleId),
-    /// The module's type or trait of this name is kept.
-    Defined(ModuleId, &'static str),
-    /// The piece of code with this number is kept.
-    Kept(usize),
+    Kept(NodeId),
+    Unfit(NodeId),
+    /// Kept code may mean a method or an associated item by this name.
+    Member(Name, Arity),
+    /// Kept code gives this word to a macro, which may put it at the end of any path.
+    Word(Name),
+    /// The trait keeps its function of this name, and so does each of its impls.
+    Declared(NodeId, Name),
+    /// Kept code has an `f32` or an `f64`.
+    Floats,
+}
+
+/// Tells `input.line()` from `output.line(1)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Arity {
+    OnlySelf,
+    Other,
 }
 
 #[derive(Default)]
 pub struct Rules {
     /// For each rule: how many conditions are still open, and what follows when none is.
     rules: Vec<(usize, Vec<Fact>)>,
-    waiting: HashMap<Fact, Vec<usize>>,
+    waiting: BTreeMap<Fact, Vec<usize>>,
     known: Vec<Fact>,
 }
 
@@ -42,8 +45,8 @@ impl Rules {
         self.rules.push((conditions.len(), consequences));
     }
 
-    pub fn conclude(mut self) -> HashSet<Fact> {
-        let mut facts = HashSet::new();
+    pub fn conclude(mut self) -> BTreeSet<Fact> {
+        let mut facts = BTreeSet::new();
         while let Some(fact) = self.known.pop() {
             facts.insert(fact);
             for rule in self.waiting.remove(&fact).unwrap_or_default() {

@@ -1,291 +1,288 @@
-//! Removes the libraries' unused items.
+//! Chooses the items that the program needs: those that its `main` leads to by name.
 //!
-//! That the rest still compiles would prove nothing: it also does without a `Drop`. So an item
-//! goes only if no kept code has its name, or a path to its module, and it cannot act unnamed.
-//! A trait's impl stays whole, and so does every type. In doubt, code stays.
+//! ```text
+//! fn main() { algo::Dsu::new(4).merge(0, 1); }
+//!
+//! pub mod dsu {                                      pub mod dsu {
+//!     pub struct Dsu(..);                                pub struct Dsu(..);
+//!     impl Dsu { fn new.. fn merge.. fn size.. }   =>    impl Dsu { fn new.. fn merge.. }
+//!     impl Drop for Dsu { .. }                           impl Drop for Dsu { .. }
+//! }                                                  }
+//! pub mod flow { .. }
+//! ```
+//!
+//! These rules are bold, and sometimes wrong: code can act without being named. So a choice counts
+//! only once the compiler has made the same code of it as of the whole program.
 
-mod effects;
 mod facts;
-mod impl_header;
-mod mentions;
-mod sweep;
+#[cfg(test)]
+mod tests;
+pub mod unfit;
 
-use std::collections::{HashMap, HashSet};
+use crate::dependencies::SOLUTION;
+use crate::resolve::{Mention, Node, NodeId, Program, Usage};
+use crate::syntax::impl_header::ImplHeader;
+use crate::syntax::item::{item_at, ItemKind};
+use crate::syntax::{split_at_commas, Token, Tokens};
+use facts::{Arity, Fact, Rules};
 
-use super::scopes::{Meaning, ModuleId, Scopes};
-use super::syntax::item::{items, Item, ItemKind};
-use super::syntax::use_tree::{self, Import};
-use super::syntax::{split_at_commas, Group, Token, Tokens};
-use effects::{Effect, Effects};
-use facts::{Fact, Rules};
-use impl_header::ImplHeader;
-use mentions::Mentions;
-use sweep::{sweep, Parts, Piece};
+/// What acts on the whole program, wherever it stands.
+const GLOBAL_ATTRIBUTES: [&str; 5] =
+    ["global_allocator", "no_mangle", "export_name", "used", "link_section"];
 
-/// `libraries` holds one `mod` item for each.
-pub fn prune(solution: &[Token], libraries: &mut Group) {
-    let scopes = Scopes::new(&[(&libraries.tokens, &[])]);
-    let mut planner = Planner {
-        scopes: &scopes,
-        effects: Effects::survey(&libraries.tokens),
-        mentions: Mentions::new([solution, &libraries.tokens]),
-        rules: Rules::default(),
-        trait_members: HashMap::new(),
-        trait_imports: Vec::new(),
-        piece_count: 0,
-    };
-    planner
-        .rules
-        .add(&[], [planner.mentions.of(solution), vec![Fact::Reached(scopes.roots[0])]].concat());
-    let pieces = planner.module(&libraries.tokens, scopes.roots[0]);
-    sweep(libraries, pieces, &planner.conclude());
-}
-
-/// What an import brings in, which decides what counts as using it.
-enum Imported {
-    ExportedMacro,
-    /// Something that is only used by name.
-    Named,
-    /// Also used by calling one of its methods.
-    Trait(ModuleId, &'static str),
-    /// A glob, or what may be a trait whose methods are unknown.
-    Anything,
+/// How far pruning goes.
+#[derive(Clone, Copy)]
+pub struct Policy<'a> {
+    /// If not, a member stays with its type or trait, and an impl for floats with its trait.
+    pub is_bold: bool,
+    /// Whether a node of the solution's may go.
+    pub cuts_own: &'a dyn Fn(NodeId) -> bool,
+    /// By node, the code that one file cannot compile.
+    pub unfit: &'a [bool],
+    /// Whether a mention keeps what it means.
+    pub counts: &'a dyn Fn(&Mention) -> bool,
 }
 
 struct Planner<'a> {
-    scopes: &'a Scopes,
-    effects: Effects,
-    mentions: Mentions,
+    program: &'a Program<'a>,
+    policy: Policy<'a>,
     rules: Rules,
-    /// For each trait, the facts that each show it may be in use without being named.
-    trait_members: HashMap<(ModuleId, &'static str), Vec<Vec<Fact>>>,
-    /// Each import of a trait: its module, its fact and the trait.
-    trait_imports: Vec<(ModuleId, Fact, (ModuleId, &'static str))>,
-    piece_count: usize,
+}
+
+/// For each node, whether it is kept.
+pub fn prune(program: &Program, policy: Policy) -> Vec<bool> {
+    let mut planner = Planner { program, policy, rules: Rules::default() };
+    planner.keep_if(SOLUTION, &[]);
+    for &main in program[SOLUTION].names.get("main").into_iter().flatten() {
+        planner.keep_if(main, &[]);
+    }
+    for id in 0..program.nodes.len() {
+        planner.add_needs(id);
+        planner.add_reasons(id);
+    }
+    let facts = planner.rules.conclude();
+    (0..program.nodes.len()).map(|id| facts.contains(&Fact::Kept(id))).collect()
 }
 
 impl Planner<'_> {
-    fn conclude(mut self) -> HashSet<Fact> {
-        for (module, kept, imported) in self.trait_imports {
-            for member in &self.trait_members[&imported] {
-                self.rules.add(&[member, &[Fact::Reached(module)][..]].concat(), vec![kept]);
+    fn keep_if(&mut self, id: NodeId, conditions: &[Fact]) {
+        self.rules.add(conditions, vec![Fact::Kept(id)]);
+    }
+
+    /// A kept node keeps what it is a part of, and what it mentions.
+    fn add_needs(&mut self, id: NodeId) {
+        let node = &self.program[id];
+        let mut needs: Vec<Fact> = node.parent.into_iter().map(Fact::Kept).collect();
+        for mention in node.mentions.iter().filter(|mention| (self.policy.counts)(mention)) {
+            needs.extend(mention.needs.iter().map(|&id| Fact::Kept(id)));
+            let name = mention.last_name();
+            let is_item = |&id: &NodeId| self.program[id].name == name;
+            if mention.usage == Usage::Word {
+                needs.push(Fact::Word(name));
+            } else if mention.targets.iter().any(is_item) {
+                continue;
+            }
+            if mention.member().is_some() {
+                needs.extend(arities(mention).iter().map(|&arity| Fact::Member(name, arity)));
+            }
+            // A library's field may have a type that nothing ever reads or prints.
+            if is_float(mention.path[0]) && (node.home == SOLUTION || node.kind == ItemKind::Value)
+            {
+                needs.push(Fact::Floats);
             }
         }
-        self.rules.conclude()
+        self.rules.add(&[Fact::Kept(id)], needs);
     }
 
-    /// A new piece of code, which needs `needs` once it is kept.
-    fn piece(&mut self, needs: Vec<Fact>) -> Fact {
-        self.piece_count += 1;
-        self.rules.add(&[Fact::Kept(self.piece_count)], needs);
-        Fact::Kept(self.piece_count)
+    /// What else than a mention keeps a node.
+    fn add_reasons(&mut self, id: NodeId) {
+        let (program, node) = (self.program, &self.program[id]);
+        let (Some(parent), Some(holder)) = (node.parent, program.holder(id)) else { return };
+        if node.kind == ItemKind::CalledRules {
+            return;
+        }
+        if is_tied(program, id) || node.home == SOLUTION && !(self.policy.cuts_own)(id) {
+            self.keep_if(id, &[Fact::Kept(parent)]);
+        }
+        if is_global(node) {
+            self.keep_if(id, &[Fact::Kept(node.home)]);
+        }
+        match (node.kind, program[holder].kind) {
+            (ItemKind::Block, _) => {}
+            (_, ItemKind::Trait) => self.trait_member(id, holder, Some(holder)),
+            (_, ItemKind::Impl) => self.impl_member(id, holder),
+            (ItemKind::Impl, _) => self.impl_block(id),
+            _ if self.acts_unnamed(id) => self.keep_if(id, &[Fact::Kept(program[holder].scope)]),
+            (ItemKind::MacroCall | ItemKind::Use, _) => {}
+            _ => self.keep_if(id, &[Fact::Kept(program[holder].scope), Fact::Word(node.name)]),
+        }
     }
 
-    fn keep_if(&mut self, kept: Fact, conditions: &[Fact]) {
-        self.rules.add(conditions, vec![kept]);
-    }
-
-    fn keep_for(&mut self, kept: Fact, effect: Effect) {
-        match effect {
-            Effect::None => {}
-            Effect::OnTypes(names) => {
-                names.into_iter().for_each(|name| self.keep_if(kept, &[Fact::Name(name)]))
+    /// Whether the code of its module may use the node without having its name.
+    fn acts_unnamed(&self, id: NodeId) -> bool {
+        let (program, node) = (self.program, &self.program[id]);
+        match node.kind {
+            ItemKind::MacroCall => !node.is_expanded,
+            ItemKind::InnerAttribute | ItemKind::Other => true,
+            ItemKind::ExternCrate if node.attribute("macro_use").is_some() => true,
+            _ if matches!(node.name, "_" | "*") => true,
+            ItemKind::Import if self.policy.unfit[id] => false,
+            // The methods of a trait that is foreign or renamed are not followed.
+            ItemKind::Import if node.name.starts_with(char::is_uppercase) => {
+                let targets = &node.mentions[0].targets;
+                targets.is_empty()
+                    || targets.iter().any(|&target| match program[target].kind {
+                        ItemKind::Trait => program[target].name != node.name,
+                        kind => kind == ItemKind::Foreign,
+                    })
             }
-            Effect::Always => self.keep_if(kept, &[]),
+            _ => false,
         }
     }
 
-    fn module(&mut self, tokens: &[Token], module: ModuleId) -> Vec<Piece> {
-        let reached = Fact::Reached(module);
-        let mut children = self.scopes.children(module).iter();
-        let mut pieces = Vec::new();
-        for item in items(tokens) {
-            let (kept, parts) = match item.kind {
-                ItemKind::Module => {
-                    let child = *children.next().expect("each `mod` item has its scope");
-                    self.rules.add(&[Fact::Reached(child)], vec![reached]);
-                    self.keep_if(Fact::Reached(child), &[reached, Fact::Name(item.name)]);
-                    (
-                        Fact::Reached(child),
-                        Parts::InBody(self.module(tokens[item.body()].inner(), child)),
-                    )
-                }
-                ItemKind::Use => self.use_declaration(tokens, &item, module),
-                ItemKind::Impl => self.impl_block(tokens, &item, module),
-                _ => (self.whole_item(tokens, &item, module), Parts::None),
-            };
-            pieces.push(Piece { kept, range: item.range(), parts });
+    /// An inherent impl is kept by its members. That of a trait is idle until all that it names is.
+    fn impl_block(&mut self, id: NodeId) {
+        let node = &self.program[id];
+        let ImplHeader { trait_part, type_part, .. } = header(node);
+        if trait_part.is_empty() {
+            return;
         }
-        pieces
+        let named = [mentions_in(node, trait_part), mentions_in(node, type_part)].concat();
+        let mut conditions = self.subjects(id, &named);
+        // Few programs have floats, and the code to read and print them is long.
+        if self.policy.is_bold && is_float(type_part.text(0)) {
+            conditions.push(Fact::Floats);
+        }
+        self.keep_if(id, &conditions);
     }
 
-    fn whole_item(&mut self, tokens: &[Token], item: &Item, module: ModuleId) -> Fact {
-        let reached = Fact::Reached(module);
-        let own = &tokens[item.range()];
-        let mut needs = [self.mentions.of(own), vec![reached]].concat();
-        if matches!(item.kind, ItemKind::Type | ItemKind::Trait) {
-            needs.push(Fact::Defined(module, item.name));
-        }
-        let kept = self.piece(needs);
-        match item.kind {
-            // Textual scope reaches a macro without a path to its module.
-            ItemKind::MacroRules => self.keep_if(kept, &[Fact::Macro(item.name)]),
-            ItemKind::Other => self.keep_if(kept, &[]),
-            ItemKind::MacroCall if self.effects.may_define_macros(own) => self.keep_if(kept, &[]),
-            ItemKind::MacroCall | ItemKind::InnerAttribute | ItemKind::ExternCrate => {
-                self.keep_if(kept, &[reached])
-            }
-            _ if item.name == "_" => self.keep_if(kept, &[reached]),
-            _ => self.keep_if(kept, &[reached, Fact::Name(item.name)]),
-        }
-        if item.kind == ItemKind::Trait {
-            let body = tokens[item.body()].inner();
-            let members = items(body);
-            let signs: Vec<Vec<Fact>> =
-                members.iter().flat_map(|member| signs_of_use(body, member)).collect();
-            for sign in &signs {
-                self.keep_if(kept, &[sign, &[reached][..]].concat());
-            }
-            self.trait_members.entry((module, item.name)).or_default().extend(signs);
-        }
-        if item.kind != ItemKind::MacroRules {
-            self.keep_for(kept, self.effects.of(own));
-        }
-        kept
-    }
-
-    fn use_declaration(
-        &mut self,
-        tokens: &[Token],
-        item: &Item,
-        module: ModuleId,
-    ) -> (Fact, Parts) {
-        let reached = Fact::Reached(module);
-        let declaration = self.piece(Vec::new());
-        let mut imports = Vec::new();
-        for import in use_tree::imports(tokens, item) {
-            let (path, source, binding) = (import.names(), import.source(), import.binding());
-            let mut needs: Vec<Fact> = path.iter().map(|segment| Fact::Name(segment)).collect();
-            needs.extend([Fact::Macro(source), declaration]);
-            let kept = self.piece(needs);
-            self.keep_if(kept, &[reached, Fact::Macro(binding)]);
-            match self.imported(module, &import) {
-                Imported::ExportedMacro => {}
-                Imported::Named => self.keep_if(kept, &[reached, Fact::Name(binding)]),
-                Imported::Trait(home, name) => {
-                    self.keep_if(kept, &[reached, Fact::Name(binding)]);
-                    self.trait_imports.push((module, kept, (home, name)));
-                }
-                Imported::Anything => self.keep_if(kept, &[reached]),
-            }
-            imports.push((kept, import));
-        }
-        (declaration, Parts::Imports(item.keyword + 1..item.body(), imports))
-    }
-
-    fn imported(&self, module: ModuleId, import: &Import) -> Imported {
-        let (path, source) = (import.names(), import.source());
-        let is_known = self.effects.is_macro(source) || self.effects.values.contains(source);
-        match self.scopes.resolve(module, &path) {
-            _ if import.is_glob() => Imported::Anything,
-            Some(Meaning::Std) if !source.starts_with(char::is_uppercase) => Imported::Named,
-            _ if !self.is_sure(module, &path) => Imported::Anything,
-            Some(Meaning::Trait(home, name)) => Imported::Trait(home, name),
-            Some(Meaning::Module(_) | Meaning::Type(..)) => Imported::Named,
-            // Only libraries and their exported macros are at the bundle's root.
-            None if is_known && path == ["crate", source] => Imported::ExportedMacro,
-            None if is_known => Imported::Named,
-            _ => Imported::Anything,
-        }
-    }
-
-    /// A type that a macro defines hides one of the same name from a glob, unseen by `scopes`.
-    fn is_sure(&self, module: ModuleId, path: &[&'static str]) -> bool {
-        let Some((&name, parents)) = path.split_last() else { return false };
-        let holder = match parents {
-            [] => Some(Meaning::Module(module)),
-            _ => self.scopes.resolve(module, parents),
-        };
-        !self.effects.generated.contains(name)
-            || matches!(holder, Some(Meaning::Module(holder)) if self.scopes.binds(holder, name))
-    }
-
-    fn impl_block(&mut self, tokens: &[Token], item: &Item, module: ModuleId) -> (Fact, Parts) {
-        let header_tokens = &tokens[item.keyword + 1..item.body()];
-        let header = ImplHeader::parse(header_tokens);
-        let gate = |part| match header
-            .head(part)
-            .filter(|path| self.is_sure(module, path))
-            .and_then(|path| self.scopes.resolve(module, &path))?
-        {
-            Meaning::Type(home, name) | Meaning::Trait(home, name) => {
-                Some(Fact::Defined(home, name))
-            }
-            _ => None,
-        };
-        let gates: Vec<Fact> =
-            [header.trait_part, header.type_part].into_iter().filter_map(gate).collect();
-        let body = tokens[item.body()].inner();
-
+    fn impl_member(&mut self, id: NodeId, block: NodeId) {
+        let (program, node) = (self.program, &self.program[id]);
+        let header = header(&program[block]);
         if !header.trait_part.is_empty() {
-            let kept = self.piece(
-                [self.mentions.of(&tokens[item.range()]), vec![Fact::Reached(module)]].concat(),
-            );
-            if gates.is_empty() {
-                let mut words = Vec::new();
-                header_tokens.each(&mut |tokens, index| words.push(tokens[index].name()));
-                let has_macro = header_tokens.has("!");
-                self.keep_for(
-                    kept,
-                    if has_macro {
-                        Effect::Always
-                    } else {
-                        self.effects.of_impl(words.into_iter())
-                    },
-                );
-            } else {
-                self.keep_if(kept, &gates);
-            }
-            self.keep_for(kept, self.effects.of(body));
-            return (kept, Parts::None);
+            let targets =
+                mentions_in(&program[block], header.trait_part).first().map(|path| &path.targets);
+            let own_trait = match targets.map(Vec::as_slice) {
+                Some(&[only]) if program[only].kind == ItemKind::Trait => Some(only),
+                _ => None,
+            };
+            return self.trait_member(id, block, own_trait);
         }
+        // `Graph::new` may choose an impl for `Graph<Edge>`, so the arguments do not count.
+        let mut conditions =
+            self.subjects(block, &mentions_in(&program[block], header.type_head()));
+        if self.is_kept_by_name(node) {
+            conditions.push(Fact::Member(node.name, arity(node)));
+        }
+        if !node.is_expanded {
+            self.keep_if(id, &conditions);
+        }
+    }
 
-        let block = self.piece(
-            [self.mentions.of(&tokens[item.start..item.body()]), vec![Fact::Reached(module)]]
-                .concat(),
-        );
-        let mut members = Vec::new();
-        for member in items(body) {
-            let kept = self.piece([self.mentions.of(&body[member.range()]), vec![block]].concat());
-            for sign in signs_of_use(body, &member) {
-                self.keep_if(kept, &[sign, gates.clone()].concat());
+    /// A function of one of the program's own traits is in the trait and in all its impls, or in none.
+    fn trait_member(&mut self, id: NodeId, holder: NodeId, own_trait: Option<NodeId>) {
+        let node = &self.program[id];
+        match own_trait {
+            Some(own_trait) if self.is_kept_by_name(node) && node.kind == ItemKind::Value => {
+                let declared = Fact::Declared(own_trait, node.name);
+                self.rules.add(
+                    &[Fact::Kept(own_trait), Fact::Member(node.name, arity(node))],
+                    vec![declared],
+                );
+                self.rules.add(&[Fact::Kept(id)], vec![declared]);
+                self.keep_if(id, &[Fact::Kept(holder), declared]);
             }
-            self.keep_for(kept, self.effects.of(&body[member.range()]));
-            members.push(Piece { kept, range: member.range(), parts: Parts::None });
+            _ => self.keep_if(id, &[Fact::Kept(holder)]),
         }
-        (block, Parts::InBody(members))
+    }
+
+    /// `write!` calls `write_fmt` without a trace in the source.
+    fn is_kept_by_name(&self, member: &Node) -> bool {
+        self.policy.is_bold && member.kind == ItemKind::Value && member.name != "write_fmt"
+    }
+
+    /// That the program's own traits and types among `named`, in the header of `block`, are kept.
+    fn subjects(&self, block: NodeId, named: &[&Mention]) -> Vec<Fact> {
+        let (program, node) = (self.program, &self.program[block]);
+        let header = header(node);
+        let mut mentions = named.to_vec();
+        mentions.retain(|mention| !header.has_parameter(mention.path[0]));
+
+        let mut subjects = Vec::new();
+        let mut seen_aliases = Vec::new();
+        while let Some(mention) = mentions.pop() {
+            // With several targets, conditions choose among them.
+            let [target] = mention.targets[..] else { continue };
+            match program[target].kind {
+                ItemKind::Type | ItemKind::Trait => subjects.push(Fact::Kept(target)),
+                ItemKind::Alias if !seen_aliases.contains(&target) => {
+                    seen_aliases.push(target);
+                    mentions.extend(&program[target].mentions);
+                }
+                _ => {}
+            }
+        }
+        if subjects.is_empty() {
+            subjects.push(Fact::Kept(node.scope));
+        }
+        subjects
     }
 }
 
-/// Sets of facts that each mean a member may be used. A macro call's names are unknown, so its one
-/// set is empty, and always holds.
-fn signs_of_use(body: &[Token], member: &Item) -> Vec<Vec<Fact>> {
-    if !matches!(member.kind, ItemKind::Value | ItemKind::Alias) {
-        return vec![Vec::new()];
+/// The functions that a mention of a member may mean.
+fn arities(mention: &Mention) -> &'static [Arity] {
+    let is_method_call =
+        mention.usage == Usage::Member && mention.tokens.behind(mention.index, 1) == ".";
+    match mention.tokens.get(mention.index + 1) {
+        Some(arguments) if is_method_call && arguments.text == "(" => match arguments.inner() {
+            [] => &[Arity::OnlySelf],
+            _ => &[Arity::Other],
+        },
+        _ => &[Arity::OnlySelf, Arity::Other],
     }
-    let signature = &body[member.keyword..member.end];
-    let is_receiver = |token: &&Token| token.text == "(" && token.inner().has("self");
-    let shapes = match signature.iter().find(is_receiver).map(Token::inner) {
-        None => &[][..],
-        // An attribute may turn a parameter off, and `self: Wrapper<A, B>` has a comma of its own.
-        Some(parameters)
-            if parameters.has("#") || parameters.text(1) == ":" || parameters.text(2) == ":" =>
-        {
-            &[false, true]
-        }
-        Some(parameters) if split_at_commas(parameters).count() > 1 => &[true],
-        Some(_) => &[false],
+}
+
+fn arity(member: &Node) -> Arity {
+    let is_only_self = |parameters: &Token| {
+        let mut parts = split_at_commas(parameters.inner());
+        parts.next().is_some_and(|first| first.iter().any(|token| token.text == "self"))
+            && parts.next().is_none()
     };
-    let calls = shapes.iter().map(|&has_arguments| Fact::Called(member.name, has_arguments));
-    calls.chain([Fact::Member(member.name)]).map(|fact| vec![fact]).collect()
+    // The parameters are the first parentheses outside the generics.
+    let mut angles = 0;
+    let parameters = member.tokens.iter().skip_while(|token| token.text != "fn").find(|token| {
+        angles += i32::from(token.text == "<") - i32::from(token.text == ">");
+        angles == 0 && token.text == "("
+    });
+    if parameters.is_some_and(is_only_self) {
+        Arity::OnlySelf
+    } else {
+        Arity::Other
+    }
+}
+
+fn is_float(name: &str) -> bool {
+    matches!(name, "f32" | "f64")
+}
+
+/// Whether a node can only stay or go with its parent, as it is part of a body or a macro's work.
+fn is_tied(program: &Program, id: NodeId) -> bool {
+    program[id].is_in_macro || program.ancestors(id).any(|id| program[id].kind == ItemKind::Block)
+}
+
+fn is_global(node: &Node) -> bool {
+    let is_marked = |attribute: &&[Token]| GLOBAL_ATTRIBUTES.iter().any(|name| attribute.has(name));
+    node.kind == ItemKind::Value && node.attributes().iter().any(is_marked)
+}
+
+fn header(block: &Node) -> ImplHeader<'static> {
+    let start = item_at(block.tokens, 0).map_or(0, |item| item.keyword + 1);
+    ImplHeader::parse(&block.tokens[start..block.tokens.len() - 1])
+}
+
+/// The node's mentions that start in `part`, and not in a group within it.
+fn mentions_in<'a>(node: &'a Node, part: &[Token]) -> Vec<&'a Mention> {
+    let is_inside =
+        |mention: &&Mention| part.as_ptr_range().contains(&(mention.first() as *const Token));
+    node.mentions.iter().filter(is_inside).collect()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::role::Role;
-use super::{Kind, Token, Tokens};
+use super::{Kind, Name, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ItemKind {
@@ -22,6 +22,16 @@ pub enum ItemKind {
     InnerAttribute,
     /// An `extern` block, or tokens that make no sense here.
     Other,
+
+    // The rest are no items to rustc, and only `resolve` makes them.
+    /// One name or glob in a `use`.
+    Import,
+    /// A block that declares items.
+    Block,
+    /// The rules of a macro, read where an expression or a statement calls it.
+    CalledRules,
+    /// A crate that is not in the bundle, such as std, and anything in it.
+    Foreign,
 }
 
 /// Indices into the list of tokens that the item was found in.
@@ -29,7 +39,7 @@ pub enum ItemKind {
 pub struct Item {
     pub kind: ItemKind,
     /// Empty if the item has none.
-    pub name: &'static str,
+    pub name: Name,
     /// The outer attributes start here, then the visibility, then the rest.
     pub start: usize,
     pub visibility: Range<usize>,
@@ -88,9 +98,9 @@ pub fn items(tokens: &[Token]) -> Vec<Item> {
 }
 
 fn inner_attribute_length(tokens: &[Token], index: usize) -> Option<usize> {
-    match [0, 1, 2].map(|offset| tokens.text(index + offset)) {
-        ["#", "!", "["] => Some(3),
-        [comment, ..] if comment.starts_with("//!") || comment.starts_with("/*!") => Some(1),
+    match tokens.text(index).as_bytes() {
+        [b'#'] if tokens.text(index + 1) == "!" && tokens.text(index + 2) == "[" => Some(3),
+        [b'/', b'/' | b'*', b'!', ..] => Some(1),
         _ => None,
     }
 }
@@ -111,17 +121,11 @@ pub fn inner_attributes(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 
 /// Whether a statement or an item can start at `index`, in a block or a module.
 pub fn is_boundary(tokens: &[Token], index: usize) -> bool {
-    matches!(tokens.behind(index, 1), "" | ";" | "{")
-        || [1, 3].into_iter().any(|length| {
-            index >= length && inner_attribute_length(tokens, index - length) == Some(length)
-        })
-}
-
-/// The insides of the attributes of the item whose body is at `index`, outer and then inner.
-pub fn attributes_around(tokens: &[Token], index: usize) -> impl Iterator<Item = &[Token]> {
-    let start = (0..=index).rev().find(|&start| is_boundary(tokens, start)).unwrap_or(0);
-    let outer = tokens[start..index].iter().filter(|token| token.text == "[").map(Token::inner);
-    outer.chain(inner_attributes(tokens[index].inner()))
+    match tokens.behind(index, 1).as_bytes() {
+        [] | [b';' | b'{'] | [b'/', b'/' | b'*', b'!', ..] => true,
+        [b'['] => tokens.behind(index, 2) == "!" && tokens.behind(index, 3) == "#",
+        _ => false,
+    }
 }
 
 /// The first index from `index` on that is past outer attributes and doc comments.
@@ -184,6 +188,30 @@ pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
     Some(Item { kind, name, start, visibility, keyword, end: last + 1 })
 }
 
+/// The end of the item or statement whose attributes begin at `start`, where that is beyond doubt.
+pub fn end_of_statement(tokens: &[Token], start: usize) -> Option<usize> {
+    if let Some(item) = item_at(tokens, start) {
+        return Some(item.end);
+    }
+    let head = after_attributes(tokens, start);
+    match tokens.text(head) {
+        "$" => None,
+        "{" | "if" | "for" | "while" | "loop" | "match" | "unsafe" => end_of_blocks(tokens, head),
+        _ if tokens.get(head)?.kind == Kind::Lifetime => end_of_blocks(tokens, head),
+        _ => Some((head..tokens.len()).find(|&index| tokens[index].text == ";")? + 1),
+    }
+}
+
+/// The end of a statement such as `if let A { a } = b {} else {}`, which needs no `;`.
+fn end_of_blocks(tokens: &[Token], head: usize) -> Option<usize> {
+    let goes_on = |index: usize| matches!(tokens.text(index + 1), "else" | "=" | "in" | "as");
+    let last = (head..tokens.len()).find(|&index| tokens[index].text == "{" && !goes_on(index))?;
+    match tokens.get(last + 1) {
+        Some(next) if next.kind == Kind::Punct && !matches!(next.text, "#" | ";") => None,
+        _ => Some(last + 1),
+    }
+}
+
 /// Counts words such as `const unsafe extern "C"` in front of `fn`.
 fn qualifier_count(tokens: &[Token]) -> usize {
     let is_qualifier = |token: &&Token| {
@@ -197,7 +225,7 @@ fn qualifier_count(tokens: &[Token]) -> usize {
 }
 
 /// The index of the `;` or the body. Braces within `<>` or after `name!` belong to a type.
-pub fn end_of_header(tokens: &[Token], keyword: usize) -> Option<usize> {
+fn end_of_header(tokens: &[Token], keyword: usize) -> Option<usize> {
     let mut angles = 0;
     (keyword..tokens.len()).find(|&index| {
         let text = tokens[index].text;
@@ -237,6 +265,18 @@ mod tests {
             (Value, "never"), (Type, "U"), (MacroCall, "union"), (MacroRules, "m"),
             (ExternCrate, "b"), (Other, ""),
         ]);
+    }
+
+    #[test]
+    fn a_statement_has_a_sure_end_or_none() {
+        for statement in ["#[a] f(S {}).g();", "if let A { a } = b {} else {}", "'a: loop {}", "{}"]
+        {
+            let tokens = code(format!("{statement} next();"));
+            assert_eq!(end_of_statement(&tokens, 0), Some(tokens.len() - 3), "{statement}");
+        }
+        for text in ["if { a } { b } next();", "match a {}.b(); next();", "field: u8, next: u8"] {
+            assert_eq!(end_of_statement(&code(text), 0), None, "{text}");
+        }
     }
 
     #[test]

@@ -5,24 +5,29 @@ use super::token::{Group, Kind, Origin, Token};
 /// How deep delimiters, modules and includes may nest together. The passes recurse this far.
 pub const MAX_DEPTH: usize = 256;
 
-#[derive(Debug)]
-pub struct SyntaxError {
-    pub origin: Origin,
-    pub message: String,
+#[derive(Debug, PartialEq)]
+pub enum SyntaxError {
+    /// A literal or comment, by the word for its kind.
+    Unclosed(&'static str),
+    /// An opening delimiter.
+    Unmatched(&'static str),
+    /// A closing delimiter.
+    Stray(&'static str),
+    TooDeep,
 }
 
+type Lexed<T> = Result<T, (Origin, SyntaxError)>;
+
 /// Lexes a file that is itself `depth` levels deep in its crate.
-pub fn lex(text: &'static str, file: &'static str, depth: usize) -> Result<Group, SyntaxError> {
+pub fn lex(text: &'static str, file: &'static str, depth: usize) -> Lexed<Group> {
     let mut lexer = Lexer { rest: text, origin: Origin { file, line: 1 } };
     let mut open: Vec<(Token, Vec<Token>)> = Vec::new();
     let mut tokens = Vec::new();
     let mut shebang = shebang_length(text);
     loop {
         let token = lexer.token(std::mem::take(&mut shebang))?;
-        let fail = |origin, message| Err(SyntaxError { origin, message });
         if depth + open.len() > MAX_DEPTH {
-            let message = format!("code is nested more than {MAX_DEPTH} levels deep; flatten it");
-            return fail(token.origin, message);
+            return Err((token.origin, SyntaxError::TooDeep));
         }
         match token.text {
             "(" | "[" | "{" => open.push((token, std::mem::take(&mut tokens))),
@@ -30,11 +35,11 @@ pub fn lex(text: &'static str, file: &'static str, depth: usize) -> Result<Group
                 let Some((mut opener, outer)) = open.pop() else {
                     return match token.text {
                         "" => Ok(Group { tokens, close: token }),
-                        text => fail(token.origin, format!("this `{text}` closes nothing")),
+                        text => Err((token.origin, SyntaxError::Stray(text))),
                     };
                 };
                 if !matches!((opener.text, token.text), ("(", ")") | ("[", "]") | ("{", "}")) {
-                    return fail(opener.origin, format!("this `{}` is not closed", opener.text));
+                    return Err((opener.origin, SyntaxError::Unmatched(opener.text)));
                 }
                 let inner = std::mem::replace(&mut tokens, outer);
                 opener.group = Some(Box::new(Group { tokens: inner, close: token }));
@@ -54,20 +59,28 @@ impl Lexer {
     fn advance(&mut self, length: usize) -> &'static str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
-        self.origin.line += taken.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        self.origin.line += count_newlines(taken) as u32;
         taken
     }
 
     /// The next token, whose text is empty at the end. The first `skipped` bytes are spacing.
-    fn token(&mut self, skipped: usize) -> Result<Token, SyntaxError> {
+    fn token(&mut self, skipped: usize) -> Lexed<Token> {
         let before = self.advance(skipped + gap_length(&self.rest[skipped..]));
         let origin = self.origin;
-        let (kind, length) = measure(self.rest).map_err(|what| SyntaxError {
-            origin,
-            message: format!("this {what} is not closed"),
-        })?;
-        Ok(Token { kind, text: self.advance(length), before, origin, group: None })
+        let (kind, length) =
+            measure(self.rest).map_err(|what| (origin, SyntaxError::Unclosed(what)))?;
+        Ok(Token { kind, text: self.advance(length), before, origin, id: 0, group: None })
     }
+}
+
+/// The bundler runs unoptimised, where an iterator takes several times as long as this loop.
+pub fn count_newlines(text: &str) -> usize {
+    let (mut rest, mut count) = (text.as_bytes(), 0);
+    while let [first, tail @ ..] = rest {
+        count += usize::from(*first == b'\n');
+        rest = tail;
+    }
+    count
 }
 
 fn shebang_length(text: &str) -> usize {
@@ -152,6 +165,7 @@ fn measure(text: &str) -> Result<(Kind, usize), &'static str> {
         ("", [b'\'', ..]) => (Kind::Lifetime, 1 + word_length(&text[1..])),
         ("", [b'/', b'/' | b'*', ..]) => (Kind::DocComment, comment_length(text).ok_or("comment")?),
         ("", [b':', b':', ..] | [b'-' | b'=', b'>', ..]) => (Kind::Punct, 2),
+        ("", [b'$', ..]) if text[1..][..word_length(&text[1..])] == *"crate" => (Kind::Ident, 6),
         ("", _) => (Kind::Punct, text.len().min(1)),
         ("r", [b'#', ..]) => (Kind::Ident, 2 + word_length(&text[2..])),
         // `1.5e-3` becomes several tokens, which is harmless: no pass parts or joins them.
@@ -186,7 +200,7 @@ mod tests {
         let forms = [
             r#""a\"// b\\""#, r###"br##"a"# b"##"###, r#"r"\""#, r#"c"x""#, r#"cr"x""#, "'\"'",
             r"'\''", "b'{'", "'字'", r"'\u{7B}'", "'a", "'r#fn", "r#type", "größe", "0xFFu8",
-            "/** a /* b */ */", "/*! a */", "/// a", "//! a", "::", "->",
+            "/** a /* b */ */", "/*! a */", "/// a", "//! a", "::", "->", "$crate",
         ];
         for form in forms {
             let text = format!("/* /* ' */ \" */ /**/ /***/ //// x\n{form}\n");
@@ -214,14 +228,14 @@ mod tests {
 
     #[test]
     fn errors_name_the_line_where_the_trouble_starts() {
-        for (text, line, message) in [
-            ("a\n\"b\nc", 2, "this string is not closed"),
-            ("\n\n/* /* */", 3, "this comment is not closed"),
-            ("{\n(\n}", 2, "this `(` is not closed"),
-            ("\n]", 2, "this `]` closes nothing"),
+        for (text, line, expected) in [
+            ("a\n\"b\nc", 2, SyntaxError::Unclosed("string")),
+            ("\n\n/* /* */", 3, SyntaxError::Unclosed("comment")),
+            ("{\n(\n}", 2, SyntaxError::Unmatched("(")),
+            ("\n]", 2, SyntaxError::Stray("]")),
         ] {
-            let error = lex(text, "", 0).unwrap_err();
-            assert_eq!((error.origin.line, &error.message[..]), (line, message));
+            let (origin, error) = lex(text, "", 0).unwrap_err();
+            assert_eq!((origin.line, error), (line, expected));
         }
     }
 }

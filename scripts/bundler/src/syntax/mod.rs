@@ -1,10 +1,10 @@
 //! Rust source as trees of tokens, and as much grammar as the passes need.
 
+pub mod impl_header;
 pub mod item;
 pub mod lexer;
 pub mod literal;
 pub mod role;
 mod token;
-pub mod use_tree;
 
-pub use token::{code, keep, split_at_commas, Edits, Group, Kind, Origin, Token, Tokens};
+pub use token::{code, keep, split_at_commas, Edits, Group, Kind, Name, Origin, Token, Tokens};

@@ -1,6 +1,6 @@
 //! What a group is for, as told by the tokens in front of it.
 
-use super::{Kind, Token, Tokens};
+use super::{Kind, Name, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -9,12 +9,9 @@ pub enum Role {
     /// The body of `mod name`.
     Module,
     /// The arguments of the named macro.
-    Arguments(&'static str),
+    Arguments(Name),
     /// The body of `macro_rules! name`.
-    Rules {
-        name: &'static str,
-        exported: bool,
-    },
+    Rules,
 }
 
 impl Role {
@@ -31,8 +28,7 @@ impl Role {
         } else if behind(1) == "!" && index >= 2 && tokens[index - 2].is_name() {
             Self::Arguments(tokens[index - 2].name())
         } else if behind(name_length + 1) == "!" && behind(name_length + 2) == "macro_rules" {
-            let exported = attribute_before(tokens, index - name_length - 2, "macro_export");
-            Self::Rules { name: tokens[index - 1].name(), exported: exported.is_some() }
+            Self::Rules
         } else if behind(name_length + 1) == "mod" && tokens[index].text == "{" {
             Self::Module
         } else {
@@ -45,18 +41,19 @@ impl Role {
         self == Self::Arguments("stringify")
     }
 
-    pub fn is_exported_rules(self) -> bool {
-        matches!(self, Self::Rules { exported: true, .. })
-    }
-
     pub fn is_macro(self) -> bool {
-        matches!(self, Self::Arguments(_) | Self::Rules { .. })
+        matches!(self, Self::Arguments(_) | Self::Rules)
     }
 
     /// Whether the tokens go to a macro that may put them anywhere, or only match them.
     pub fn is_opaque(self) -> bool {
         matches!(self, Self::Arguments(name) if !is_std_macro(name))
     }
+}
+
+/// The index of `macro_rules` in front of the rules at `index`.
+pub fn rules_start(tokens: &[Token], index: usize) -> usize {
+    index - 3 - usize::from(tokens.behind(index, 2) == "$")
 }
 
 /// The index of the `[name ...]` among the outer attributes that end at `index`.
@@ -112,9 +109,9 @@ pub fn std_call_start(tokens: &[Token], index: usize) -> Option<usize> {
 pub fn starts_path(tokens: &[Token], index: usize) -> bool {
     let Some(previous) = tokens[..index].last() else { return true };
     match previous.text {
-        "crate" | "self" | "Self" | "super" => false,
+        "crate" | "$crate" | "self" | "Self" | "super" => false,
         // `a > ::name::B` and `impl<T> ::name::B`, but not `Vec::<T>::name()` or `<T>::name::<U>()`.
-        ">" => tokens.text(index + 2) == "::" && tokens.text(index + 3) != "<",
+        ">" => matches!(tokens.text(index + 2), "::" | "for") && tokens.text(index + 3) != "<",
         // The end of a repetition such as `$($segment)::*`, or its separator.
         "(" if tokens.behind(index, 2) == "$" => false,
         _ => {

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
+/// An identifier, without `r#`.
+pub type Name = &'static str;
+
 /// Keeps text until the process ends, so that tokens can borrow it without a lifetime.
 pub fn keep(text: String) -> &'static str {
     Box::leak(text.into_boxed_str())
@@ -14,8 +17,8 @@ pub fn code(text: impl Into<String>) -> Vec<Token> {
     file.expect("generated code is well formed").tokens
 }
 
-/// A place in the user's files. Generated tokens have no file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// A place in the user's files. Generated tokens have no file, and a whole file has no line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Origin {
     pub file: &'static str,
     pub line: u32,
@@ -23,12 +26,17 @@ pub struct Origin {
 
 impl fmt::Display for Origin {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}:{}", cp_system::text::path(self.file.as_ref()), self.line)
+        let file = cp_system::text::path(self.file.as_ref());
+        match self.line {
+            0 => write!(formatter, "{file}"),
+            line => write!(formatter, "{file}:{line}"),
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
+    /// Also a keyword, and `$crate`.
     Ident,
     Lifetime,
     Literal,
@@ -44,6 +52,8 @@ pub struct Token {
     /// The whitespace and plain comments in front of the token.
     pub before: &'static str,
     pub origin: Origin,
+    /// Counts through the loaded program from 1, so that a pass can find what `resolve` saw.
+    pub id: usize,
     /// What follows an opening delimiter.
     pub group: Option<Box<Group>>,
 }
@@ -57,9 +67,9 @@ pub struct Group {
 
 impl Token {
     /// An identifier's name, which is the same with and without `r#`.
-    pub fn name(&self) -> &'static str {
-        match self.kind {
-            Kind::Ident => self.text.strip_prefix("r#").unwrap_or(self.text),
+    pub fn name(&self) -> Name {
+        match self.text.as_bytes() {
+            [b'r', b'#', ..] if self.kind == Kind::Ident => &self.text[2..],
             _ => self.text,
         }
     }
@@ -72,12 +82,22 @@ impl Token {
             | "enum" | "extern" | "false" | "fn" | "for" | "if" | "impl" | "in" | "let" | "loop"
             | "match" | "mod" | "move" | "mut" | "pub" | "ref" | "return" | "self" | "Self"
             | "static" | "struct" | "super" | "trait" | "true" | "type" | "unsafe" | "use"
-            | "where" | "while");
+            | "where" | "while" | "$crate");
         self.kind == Kind::Ident && !is_keyword
     }
 
     pub fn inner(&self) -> &[Token] {
         self.group.as_ref().map_or(&[], |group| &group.tokens)
+    }
+
+    /// Whether this is a group that `enclose` put around a file.
+    pub fn holds_file(&self) -> bool {
+        self.group.is_some() && self.origin.file.is_empty()
+    }
+
+    /// The id of the closing delimiter, or else the token's own.
+    pub fn last_id(&self) -> usize {
+        self.group.as_ref().map_or(self.id, |group| group.close.id)
     }
 }
 
@@ -88,9 +108,23 @@ impl Group {
             text: "",
             before: "",
             origin: Origin::default(),
+            id: 0,
             group: None,
         };
         Self { tokens: Vec::new(), close }
+    }
+
+    /// Gives each token the id that follows `last_id`.
+    pub fn number(&mut self, last_id: &mut usize) {
+        for token in &mut self.tokens {
+            *last_id += 1;
+            token.id = *last_id;
+            if let Some(inner) = &mut token.group {
+                inner.number(last_id);
+            }
+        }
+        *last_id += 1;
+        self.close.id = *last_id;
     }
 
     /// This file's tokens between `delimiters`, on lines of their own.
@@ -120,7 +154,11 @@ pub trait Tokens {
 
 impl Tokens for [Token] {
     fn text(&self, index: usize) -> &'static str {
-        self.get(index).map_or("", |token| token.text)
+        if index < self.len() {
+            self[index].text
+        } else {
+            ""
+        }
     }
 
     fn behind(&self, index: usize, distance: usize) -> &'static str {
@@ -148,7 +186,8 @@ pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 pub struct Edits(Vec<(Range<usize>, Vec<Token>)>);
 
 impl Edits {
-    /// Ranges must not overlap. The replacement takes over the spacing of what it replaces.
+    /// Ranges must not overlap. The replacement takes over the spacing, place and id of what it
+    /// replaces.
     pub fn replace(&mut self, range: Range<usize>, replacement: Vec<Token>) {
         self.0.push((range, replacement));
     }
@@ -169,6 +208,7 @@ impl Edits {
             let first = old.by_ref().take(range.len()).reduce(|first, _| first);
             let first = first.expect("an edit covers at least one token");
             position = range.end;
+            replacement.iter_mut().for_each(|new| new.id = first.id);
             match (replacement.first_mut(), old.as_mut_slice().first_mut()) {
                 (Some(new), _) => (new.before, new.origin) = (first.before, first.origin),
                 (None, Some(next)) => next.before = join_gaps(first.before, next.before),

@@ -1,5 +1,7 @@
 //! The compiler's messages, and their places in the user's own files.
 
+use std::ops::Range;
+
 use cp_json::Json;
 
 use super::SOURCE_NAME;
@@ -45,16 +47,18 @@ pub fn parse(stderr: &str) -> Vec<Message> {
     stderr.lines().map(message).collect()
 }
 
-/// The lints that are errors past `line`, where the libraries begin. `unused_imports` counts
-/// anywhere, as bundling can make an import needless.
-pub fn denied_lints(messages: &[Message], line: usize) -> Vec<String> {
+/// The lints that are errors in `library_lines`. `unused_imports` counts anywhere, as bundling can
+/// make an import needless.
+pub fn denied_lints(messages: &[Message], library_lines: &Range<usize>) -> Vec<String> {
     let is_lint = |message: &&Message| {
         message.error.is_some() && message.code.starts_with(char::is_lowercase)
     };
-    let is_past = |message: &&Message| {
-        message.code == "unused_imports" || message.places.iter().any(|(_, place)| *place > line)
+    let is_foreign = |message: &&Message| {
+        message.code == "unused_imports"
+            || message.places.iter().any(|(_, line)| library_lines.contains(line))
     };
-    let lints = messages.iter().filter(is_lint).filter(is_past).map(|message| message.code.clone());
+    let lints =
+        messages.iter().filter(is_lint).filter(is_foreign).map(|message| message.code.clone());
     lints.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 

@@ -3,6 +3,7 @@
 mod cache;
 pub mod diagnostics;
 mod environment;
+mod migration;
 mod msrv;
 
 use std::ffi::{OsStr, OsString};
@@ -14,17 +15,27 @@ use std::process::Command;
 use cp_system::process::{self, Exit};
 use cp_system::{files, Context, Scratch};
 
-use crate::{Error, Result};
+use crate::{Error, Provided, Result};
 use cache::Cache;
 use diagnostics::Message;
 
+pub use migration::{Finding, Linted};
 pub use msrv::{NewerItem, NewerItems};
 
 /// What the compiler and panics call a bundle.
 pub const SOURCE_NAME: &str = "bundle.rs";
 
+const JUDGES_CONDITIONS: [&str; 2] = ["--cfg=ONLINE_JUDGE", "-Cdebug-assertions=no"];
+
 /// The program, or what the compiler said against it.
 pub type Built = Result<PathBuf, Vec<Message>>;
+
+/// What a bundle's text alone does not tell the compiler.
+#[derive(Hash)]
+pub struct Flags {
+    pub edition: u16,
+    pub provided: Provided,
+}
 
 pub struct Compiler {
     program: OsString,
@@ -69,7 +80,7 @@ impl Compiler {
     }
 
     /// A call of the compiler, for `diagnose`.
-    pub fn command(&self) -> Command {
+    fn command(&self) -> Command {
         let mut command = self.isolated(&self.program);
         command.arg("--error-format=json");
         command
@@ -83,7 +94,7 @@ impl Compiler {
     }
 
     /// Whether `command` succeeded, and what it said.
-    pub fn diagnose(&self, command: Command) -> Result<(bool, Vec<Message>)> {
+    fn diagnose(&self, command: Command) -> Result<(bool, Vec<Message>)> {
         let captured = process::capture(command)?;
         let messages = diagnostics::parse(&captured.stderr);
         match captured.exit {
@@ -98,21 +109,22 @@ impl Compiler {
         &self,
         name: &str,
         source: &str,
-        edition: u16,
+        flags: &Flags,
         stack: u64,
     ) -> Result<Built> {
-        let mut flags = judge_flags(edition);
-        flags.extend(stack_flag(stack));
+        let mut arguments = flags.arguments();
+        arguments.push("-O".into());
+        arguments.extend(stack_flag(stack).map(OsString::from));
         // `option_env!` can still read the few variables that the compiler gets.
         let mut readable = self.environment.clone();
         readable.retain(|(variable, _)| source.contains(&format!("\"{variable}\"")));
-        let key = self.key(&(source, &flags, readable));
+        let key = self.key(&(source, flags, stack, readable));
 
         let program = self.program_path(name);
         // The name may still be a link to a cached program.
         files::remove_if_present(&program)?;
         if !self.cache.fetch(name, key, &program) {
-            if let Err(messages) = self.build(name, source, &flags)? {
+            if let Err(messages) = self.build(name, source, &arguments)? {
                 return self.blame_source(messages).map(Err);
             }
             self.cache.store(name, key, &program);
@@ -120,7 +132,23 @@ impl Compiler {
         Ok(Ok(program))
     }
 
-    fn build(&self, name: &str, source: &str, flags: &[String]) -> Result<Built> {
+    /// The LLVM IR of a bundle as the judge's conditions decide it, before any optimisation.
+    pub fn llvm_ir(&self, source: &str, flags: &Flags) -> Result<Result<String, Vec<Message>>> {
+        let name = format!("{:x}", self.key(&(source, flags)));
+        let output = self.scratch().join(format!("{name}.ll"));
+        if !output.exists() {
+            let mut command = self.command();
+            command.args(flags.arguments()).args(self.place_alone(&name, source)?);
+            command.args(["--emit=llvm-ir", "--cap-lints=allow", "-Ccodegen-units=1"]);
+            command.arg("-Cno-prepopulate-passes").arg("-o").arg(&output);
+            if let (false, messages) = self.diagnose(command)? {
+                return Ok(Err(messages));
+            }
+        }
+        Ok(Ok(fs::read_to_string(&output).context("read", &output)?))
+    }
+
+    fn build(&self, name: &str, source: &str, flags: &[OsString]) -> Result<Built> {
         let program = self.program_path(name);
         let mut command = self.command();
         command.args(flags).args(self.place_alone(name, source)?).arg("-o").arg(&program);
@@ -142,20 +170,13 @@ impl Compiler {
         }
     }
 
-    /// What `make` returned the last time that `inputs` and the compiler were the same.
-    pub fn cached_text<E>(
-        &self,
-        name: &str,
-        inputs: &impl Hash,
-        make: impl FnOnce() -> Result<String, E>,
-    ) -> Result<String, E> {
-        let key = self.key(inputs);
-        if let Some(text) = self.cache.read(name, key) {
-            return Ok(text);
-        }
-        let text = make()?;
-        self.cache.write(name, key, &text);
-        Ok(text)
+    /// What `remember` was last told under `name`, if `inputs` and the compiler were the same.
+    pub fn recall(&self, name: &str, inputs: &impl Hash) -> Option<String> {
+        self.cache.read(name, self.key(inputs))
+    }
+
+    pub fn remember(&self, name: &str, inputs: &impl Hash, text: &str) {
+        self.cache.write(name, self.key(inputs), text);
     }
 
     fn key(&self, inputs: &impl Hash) -> u64 {
@@ -183,8 +204,13 @@ impl Compiler {
     }
 }
 
-fn judge_flags(edition: u16) -> Vec<String> {
-    ["-O", "--cfg", "ONLINE_JUDGE", "--edition", &edition.to_string()].map(String::from).into()
+impl Flags {
+    fn arguments(&self) -> Vec<OsString> {
+        let mut arguments = JUDGES_CONDITIONS.map(OsString::from).to_vec();
+        arguments.push(format!("--edition={}", self.edition).into());
+        arguments.extend(self.provided.arguments());
+        arguments
+    }
 }
 
 /// For the systems that fix the size of the stack when they link.

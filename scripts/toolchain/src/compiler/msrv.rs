@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use cp_system::process::{Exit, Running};
 
-use super::{diagnostics, judge_flags, Compiler};
+use super::{diagnostics, Compiler, Flags};
 
 const LINT: &str = "clippy::incompatible_msrv";
 
@@ -28,18 +28,18 @@ impl NewerItems {
         compiler: &Compiler,
         name: &str,
         source: &str,
-        edition: u16,
+        flags: &Flags,
         rust_version: &str,
     ) -> Self {
         let cache_name = format!("{name}.msrv");
-        let key = compiler.key(&(source, edition, rust_version));
+        let key = compiler.key(&(source, flags, rust_version));
         let start_clippy = || {
             let folder = compiler.scratch();
             let log = folder.join(format!("{cache_name}.log"));
             fs::write(folder.join("clippy.toml"), format!("msrv = {rust_version:?}")).ok()?;
             let mut command = compiler.isolated("clippy-driver".as_ref());
             command.args(compiler.place_alone(&cache_name, source).ok()?);
-            command.args(judge_flags(edition)).args(["--error-format=json", "--emit=metadata"]);
+            command.args(flags.arguments()).args(["--error-format=json", "--emit=metadata"]);
             command.args(["--cap-lints=allow", "--force-warn", LINT]);
             command.env("CLIPPY_CONF_DIR", folder).arg("--out-dir").arg(folder);
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log).ok()?);

@@ -1,0 +1,187 @@
+//! What `resolve` knows of one piece of code.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::Space;
+use crate::syntax::item::{after_attributes, inner_attributes, ItemKind};
+use crate::syntax::{Group, Name, Token, Tokens};
+
+pub type NodeId = usize;
+
+/// An item, a member of a trait or an impl, or one of the pieces that `ItemKind` adds.
+pub struct Node {
+    pub kind: ItemKind,
+    /// Empty if it has none. For an import, the name that it binds, or `*`.
+    pub name: Name,
+    /// With its attributes.
+    pub tokens: &'static [Token],
+    /// The id of its last token, which for a module is the closing brace or the end of the file.
+    pub end_id: usize,
+    pub parent: Option<NodeId>,
+    pub children: Vec<NodeId>,
+    /// The crate that compiles it, which for a macro's work is the caller.
+    pub home: usize,
+    /// The module or block in which its names are looked up. Those two are their own.
+    pub scope: NodeId,
+    /// The module within which it may be named. `None` for everywhere.
+    pub visible_in: Option<NodeId>,
+    /// If a macro made it, the start of the outermost call.
+    pub call_site: Option<&'static Token>,
+    /// Whether a macro made it or is given it.
+    pub is_in_macro: bool,
+    /// Whether only the judge knows if it is compiled.
+    pub is_conditional: bool,
+    /// For a macro call, whether its children are all that it makes.
+    pub is_expanded: bool,
+    /// Those of its own tokens, and not of its children. Imports and calls begin with their path.
+    pub mentions: Vec<Mention>,
+    /// In a scope, what each name is bound to. The globs are under `*`.
+    pub names: BTreeMap<Name, Vec<NodeId>>,
+    /// For a glob, what it imports from.
+    pub glob_source: Option<NodeId>,
+}
+
+/// A place where code may refer to an item.
+pub struct Mention {
+    /// The list of tokens that it is in, and the index of its first one.
+    pub tokens: &'static [Token],
+    pub index: usize,
+    /// A leading `::` is an empty segment.
+    pub path: Vec<Name>,
+    pub usage: Usage,
+    /// Whether only the judge knows if it is compiled.
+    pub is_conditional: bool,
+    /// What it may mean: several nodes for several namespaces, or under conditions.
+    pub targets: Vec<NodeId>,
+    /// The targets, and the imports, modules, traits and rules that it takes to get there.
+    pub needs: Vec<NodeId>,
+    /// What its first segment means without being in scope by path: a dependency, or a macro from
+    /// textual scope or `#[macro_use]`.
+    pub from_afar: Vec<NodeId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Usage {
+    /// A type, a trait or a value.
+    Path,
+    /// `.name()` or `<T>::name`, which only types could resolve.
+    Member,
+    /// The name of a macro that is called.
+    Call,
+    Import,
+    /// In a macro, where a word may become any of the above, or nothing.
+    Word,
+}
+
+impl Node {
+    /// `tokens` is `None` for a crate that is not loaded.
+    pub(super) fn root(id: NodeId, tokens: Option<&'static Group>) -> Self {
+        Self {
+            kind: if tokens.is_some() { ItemKind::Module } else { ItemKind::Foreign },
+            name: "",
+            tokens: tokens.map_or(&[], |root| &root.tokens),
+            end_id: tokens.map_or(0, |root| root.close.id),
+            parent: None,
+            children: Vec::new(),
+            home: id,
+            scope: id,
+            visible_in: None,
+            call_site: None,
+            is_in_macro: false,
+            is_conditional: false,
+            is_expanded: false,
+            mentions: Vec::new(),
+            names: BTreeMap::new(),
+            glob_source: None,
+        }
+    }
+
+    /// The last group of a module, trait, impl, macro or call.
+    pub fn body_token(&self) -> Option<&'static Token> {
+        self.tokens.iter().rev().find(|token| token.group.is_some())
+    }
+
+    pub fn body(&self) -> &'static [Token] {
+        self.body_token().map_or(&[], Token::inner)
+    }
+
+    /// The insides of its outer attributes, and of a module's inner ones.
+    pub fn attributes(&self) -> Vec<&'static [Token]> {
+        if self.parent.is_none() {
+            return Vec::new();
+        }
+        let outer = self.tokens[..after_attributes(self.tokens, 0)].iter();
+        let mut all: Vec<_> = outer.filter(|token| token.text == "[").map(Token::inner).collect();
+        if self.kind == ItemKind::Module {
+            all.extend(inner_attributes(self.body()));
+        }
+        all
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&'static [Token]> {
+        self.attributes().into_iter().find(|attribute| attribute.text(0) == name)
+    }
+
+    pub fn is_exported_macro(&self) -> bool {
+        self.kind == ItemKind::MacroRules && self.attribute("macro_export").is_some()
+    }
+
+    /// The ids of its tokens, if no macro made it.
+    pub fn ids(&self) -> RangeInclusive<usize> {
+        self.tokens[0].id..=self.end_id
+    }
+
+    /// Where it stands in the text of its crate.
+    pub fn position(&self) -> usize {
+        self.call_site.or(self.tokens.first()).map_or(0, |token| token.id)
+    }
+
+    /// The token of its crate's own text that brings one of its mentions about.
+    pub fn site(&self, mention: &Mention) -> &'static Token {
+        self.call_site.unwrap_or(mention.first())
+    }
+}
+
+impl Mention {
+    pub(super) fn new(
+        tokens: &'static [Token],
+        index: usize,
+        path: Vec<Name>,
+        usage: Usage,
+    ) -> Self {
+        let (targets, needs, from_afar) = Default::default();
+        Self { tokens, index, path, usage, is_conditional: false, targets, needs, from_afar }
+    }
+
+    pub fn first(&self) -> &'static Token {
+        &self.tokens[self.index]
+    }
+
+    pub fn last_name(&self) -> Name {
+        self.path[self.path.len() - 1]
+    }
+
+    /// The name of the method or associated item that it may mean.
+    pub fn member(&self) -> Option<Name> {
+        match self.usage {
+            Usage::Member | Usage::Word => Some(self.last_name()),
+            Usage::Path if self.path.len() > 1 => Some(self.last_name()),
+            _ => None,
+        }
+    }
+
+    /// A lone word that a macro is given, such as `num`, is mostly a variable.
+    pub fn is_sure(&self) -> bool {
+        self.usage != Usage::Word || self.path.len() > 1
+    }
+
+    pub(super) fn spaces(&self) -> &'static [Space] {
+        match self.usage {
+            Usage::Path => &[Space::Type, Space::Value],
+            Usage::Member => &[],
+            Usage::Call => &[Space::Macro],
+            Usage::Import | Usage::Word => &[Space::Type, Space::Value, Space::Macro],
+        }
+    }
+}

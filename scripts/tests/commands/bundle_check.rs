@@ -1,0 +1,111 @@
+//! The compiler's check of a pruned bundle, and the warnings and reports that come with a bundle.
+
+use crate::sandbox::Sandbox;
+
+/// `app` prints what `lib::answer` returns, which must be 1.
+fn with_library(table: &str, library: &str) -> Sandbox {
+    let table = format!("{table}\n[dependencies]\nlib.path = \"../lib\"");
+    let sandbox =
+        Sandbox::with_problem(&table, "fn main() { println!(\"{}\", lib::answer().0); }\n");
+    sandbox.package("lib", "");
+    sandbox.write("lib/src/lib.rs", library);
+    sandbox.test("one", "-", "1");
+    sandbox
+}
+
+const PLAIN: &str = "pub struct Answer(pub u8);\npub fn answer() -> Answer { Answer(1) }\n";
+
+#[test]
+fn an_edit_to_unused_code_alone_is_checked_again() {
+    let sandbox = with_library("", &format!("{PLAIN}pub fn unused() {{}}"));
+    sandbox.run(&["judge"]).expect(0, &["AC"]).without("warning");
+    let loud = "macro_rules! loud { ($t:ty) => { impl Drop for $t { fn drop(&mut self) { print!(\"2\") } } } }";
+    sandbox.write("lib/src/lib.rs", format!("{PLAIN}{loud}\npub fn unused() {{ loud!(Answer); }}"));
+    // The second run has the verdicts of the first in its cache.
+    for _ in 0..2 {
+        sandbox.run(&["judge"]).expect(1, &["WA", "unused items were kept"]).without("AC");
+    }
+}
+
+#[test]
+fn lines_and_places_of_panics_raise_no_false_alarm() {
+    let library =
+        "pub fn unused() {\n}\npub fn answer() -> (u32,) { ([1][line!() as usize / 99],) }";
+    let sandbox = with_library("", library);
+    sandbox.run(&["judge"]).expect(0, &["AC"]).without("warning");
+    assert!(!sandbox.read("target/bundles/app.rs").contains("unused"));
+}
+
+#[test]
+fn a_typo_gets_the_suggestion_of_the_whole_library() {
+    let sandbox = with_library("", "pub fn answers() -> (u8,) { (1,) }");
+    sandbox.run(&["judge"]).expect(1, &["CE", "app/src/main.rs:1", "answers"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_compiler_that_gives_no_llvm_ir_gets_the_whole_bundle() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = with_library("", &format!("{PLAIN}pub fn unused() {{}}"));
+    let script =
+        "#!/bin/sh\ncase \"$*\" in *llvm-ir*) echo no >&2; exit 1;; esac\nexec rustc \"$@\"\n";
+    let compiler = sandbox.root.join("compiler");
+    sandbox.write("compiler", script);
+    std::fs::set_permissions(&compiler, PermissionsExt::from_mode(0o755)).unwrap();
+    crate::sandbox::Run::of(sandbox.scripts(&["judge"]).env("RUSTC", compiler))
+        .expect(0, &["AC", "unused items were kept"]);
+    assert!(sandbox.read("target/bundles/app.rs").contains("fn unused"));
+}
+
+#[test]
+fn a_bundle_over_the_limit_is_reported_with_its_largest_modules() {
+    let library = format!(
+        "mod small {{ pub const A: usize = 0; }} mod large {{ pub const B: &str = \"{}\"; }}
+         pub fn answer() -> (usize,) {{ (small::A + large::B.len(),) }}",
+        "x".repeat(2000)
+    );
+    let run = with_library("source-limit-bytes = 1000", &library).run(&["bundle"]);
+    let text = run.expect(1, &["its largest modules", "lib::large", "lib::small"]).text;
+    assert!(text.find("lib::large") < text.find("lib::small"), "{text}");
+}
+
+#[test]
+fn a_provided_crate_that_is_no_dependency_is_warned_of() {
+    let sandbox = with_library("provided-crates = [\"lob\"]", PLAIN);
+    sandbox.run(&["bundle"]).expect(0, &["`provided-crates` has `lob`, which is no dependency"]);
+}
+
+#[test]
+fn a_git_dependency_bundles() {
+    let sandbox = with_library("", PLAIN);
+    let folder = sandbox.root.join("lib");
+    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    for arguments in [&["init"][..], &["add", "."], &["commit", "--message=first"]] {
+        let mut git = std::process::Command::new("git");
+        crate::sandbox::Run::of(git.args(identity).args(arguments).current_dir(&folder))
+            .expect(0, &[]);
+    }
+    let url =
+        format!("file:///{}", folder.to_string_lossy().trim_start_matches('/').replace('\\', "/"));
+    sandbox.package("app", &format!("[package.metadata.judge]\n[dependencies]\nlib.git = {url:?}"));
+    let mut judge = sandbox.scripts(&["judge"]);
+    crate::sandbox::Run::of(judge.env("CARGO_HOME", sandbox.root.join("home"))).expect(0, &["AC"]);
+}
+
+#[test]
+fn exit_and_println_beside_the_writer_are_warned_of() {
+    let source = "fn main() { cp_io::run(|_, output| {\n\
+        output.line(3);\n\
+        println!(\"4\");\n\
+        std::process::exit(0)\n\
+    }) }";
+    Sandbox::with_cp_io(source).run(&["bundle"]).expect(
+        0,
+        &[
+            "app/src/main.rs:3: `println!` overtakes",
+            "main.rs:4: `process::exit` loses",
+            "`output.exit()`",
+        ],
+    );
+}
