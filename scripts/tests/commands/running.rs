@@ -39,6 +39,15 @@ fn a_time_limit_counts_only_when_the_test_runs_alone() {
     sandbox.run(&["judge", "--jobs=2"]).expect(1, &["app: TLE, 1 of 2"]);
 }
 
+#[test]
+fn the_judges_own_size_is_not_held_against_a_program() {
+    let keys = format!("memory-limit-mib = 8\ntitle = \"{}\"", "x".repeat(12 << 20));
+    let sandbox = Sandbox::with_problem(&keys, MISBEHAVING);
+    sandbox.test("1", "-", "done");
+    sandbox.test("2", "hold 100", "done");
+    sandbox.run(&["judge"]).expect(1, &["app: MLE, 1 of 2"]);
+}
+
 #[cfg(target_os = "linux")]
 mod signals {
     use std::process::{Child, Command, Stdio};

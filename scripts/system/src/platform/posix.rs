@@ -185,13 +185,36 @@ pub fn release_memory() {
     }
 }
 
+#[cfg(target_os = "linux")]
+enum Setting {
+    TicksPerSecond = 2,
+    PageSize = 30,
+}
+
+#[cfg(target_os = "linux")]
+fn setting(name: Setting) -> u64 {
+    // SAFETY: the call takes no pointer.
+    unsafe { c::sysconf(name as c_int) as u64 }
+}
+
+/// The resident memory of this process that no file backs.
+#[cfg(target_os = "linux")]
+pub fn own_private_memory() -> Option<u64> {
+    let sizes = std::fs::read_to_string("/proc/self/statm").ok()?;
+    let mut pages = sizes.split(' ').skip(1).map(str::parse::<u64>);
+    let (resident, shared) = (pages.next()?.ok()?, pages.next()?.ok()?);
+    Some(resident.saturating_sub(shared) * setting(Setting::PageSize))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn own_private_memory() -> Option<u64> {
+    None
+}
+
 /// What a process has used so far, and whether it is running or waiting for a core or a disk.
 #[cfg(target_os = "linux")]
 pub fn sample(pid: c_int) -> Option<(Usage, bool)> {
-    const CLOCK_TICKS: c_int = 2;
-    const PAGE_SIZE: c_int = 30;
-    // SAFETY: the call takes no pointer.
-    let [ticks, page] = [CLOCK_TICKS, PAGE_SIZE].map(|name| unsafe { c::sysconf(name) } as u64);
+    let [ticks, page] = [Setting::TicksPerSecond, Setting::PageSize].map(setting);
     let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
     let stat = String::from_utf8_lossy(&stat);
     // By their numbers in proc(5); the name, which may hold spaces, is the second.

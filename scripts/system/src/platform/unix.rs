@@ -63,6 +63,8 @@ pub fn exit_of(status: ExitStatus) -> Exit {
 
 pub struct Process {
     id: c_int,
+    /// The size of this process when it forked.
+    inherited_memory: u64,
 }
 
 impl Process {
@@ -71,9 +73,10 @@ impl Process {
             // SAFETY: `confine` only makes system calls; it neither allocates nor locks.
             unsafe { command.pre_exec(move || confine(&limits)) };
         }
+        let inherited_memory = posix::own_private_memory().unwrap_or(0);
         let child = command.process_group(0).spawn()?;
         let id = child.id() as c_int;
-        Ok((child, Self { id }))
+        Ok((child, Self { id, inherited_memory }))
     }
 
     /// With all of its group.
@@ -91,8 +94,16 @@ impl Process {
         posix::wait_without_reaping(self.id);
     }
 
-    pub fn reap(&self, _: &mut Child) -> io::Result<(ExitStatus, Usage)> {
-        posix::reap(self.id)
+    /// The system's peak of memory starts at the parent's size. Where that is large enough to
+    /// matter, and hides the program's own peak, `sampled_memory` has to do.
+    pub fn reap(&self, _: &mut Child, sampled_memory: u64) -> io::Result<(ExitStatus, Usage)> {
+        const NEGLIGIBLE: u64 = 4 << 20;
+        const TOUCHED_BEFORE_EXEC: u64 = 2 << 20;
+        let (status, mut usage) = posix::reap(self.id)?;
+        if (NEGLIGIBLE..self.inherited_memory + TOUCHED_BEFORE_EXEC).contains(&usage.memory) {
+            usage.memory = sampled_memory;
+        }
+        Ok((status, usage))
     }
 }
 

@@ -126,7 +126,7 @@ impl Process {
         unsafe { WaitForSingleObject(self.handle.as_raw_handle(), FOR_EVER) };
     }
 
-    pub fn reap(&self, child: &mut Child) -> io::Result<(ExitStatus, Usage)> {
+    pub fn reap(&self, child: &mut Child, _sampled_memory: u64) -> io::Result<(ExitStatus, Usage)> {
         Ok((child.wait()?, self.usage()))
     }
 

@@ -78,7 +78,7 @@ impl Running {
         // Until it is reaped, the program keeps its number, so no kill can hit a stranger.
         self.watch.process.wait_for_end();
         self.watch.close();
-        self.watch.process.reap(&mut self.child)
+        self.watch.process.reap(&mut self.child, self.watch.sampled_memory())
     }
 }
 

@@ -32,7 +32,8 @@ pub struct Watch {
 struct State {
     has_ended: bool,
     stop: Option<Stop>,
-    cpu: Duration,
+    /// The most that a look has shown.
+    usage: Usage,
     /// Wall-clock time, less any that the supervisor was suspended for.
     age: Duration,
     /// Since it last worked or wanted to.
@@ -70,6 +71,10 @@ impl Watch {
         }
     }
 
+    pub(super) fn sampled_memory(&self) -> u64 {
+        self.state().usage.memory
+    }
+
     pub(super) fn why_stopped(&self) -> Option<Stop> {
         self.state().stop
     }
@@ -89,7 +94,7 @@ impl Watch {
         self.empty_huge_log();
 
         let partner = self.partner.get().and_then(Weak::upgrade);
-        let partner_cpu = partner.map_or(Duration::ZERO, |partner| partner.state().cpu);
+        let partner_cpu = partner.map_or(Duration::ZERO, |partner| partner.state().usage.cpu);
         // Endless recursion gets room to overflow its stack, so that it can be named as that.
         if usage.memory > limits.memory + limits.stack {
             self.stop(Stop::Memory);
@@ -105,12 +110,13 @@ impl Watch {
     /// Returns the program's age.
     fn record(&self, usage: Usage, is_runnable: bool, passed: Duration) -> Duration {
         let mut state = self.state();
-        if is_runnable || usage.cpu > state.cpu {
+        if is_runnable || usage.cpu > state.usage.cpu {
             state.idle = Duration::ZERO;
         } else {
             state.idle += passed;
         }
-        state.cpu = state.cpu.max(usage.cpu);
+        state.usage.cpu = state.usage.cpu.max(usage.cpu);
+        state.usage.memory = state.usage.memory.max(usage.memory);
         state.age += passed;
         state.age
     }
