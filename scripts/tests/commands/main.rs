@@ -8,6 +8,7 @@ mod cp_io_run;
 mod data;
 mod interactive;
 mod listen;
+mod manual;
 mod new_problem;
 mod running;
 mod sandbox;

@@ -1,0 +1,50 @@
+//! The programs that `docs/judging.md` offers to copy.
+
+use crate::sandbox::Sandbox;
+
+/// The block of Rust that starts with `start`.
+fn example(start: &str) -> &'static str {
+    let mut blocks = include_str!("../../../docs/judging.md").split("```rust\n");
+    blocks.find(|block| block.starts_with(start)).unwrap().split("```").next().unwrap()
+}
+
+/// A problem with the keys that the example's first comments give.
+fn with_example(start: &str, file: &str, solution: &str) -> Sandbox {
+    let sandbox = Sandbox::with_cp_io(solution);
+    let keys: Vec<&str> =
+        example(start).lines().map_while(|line| line.strip_prefix("// ")).collect();
+    sandbox.add_keys(&keys.join("\n"));
+    sandbox.write(file, example(start));
+    sandbox
+}
+
+#[test]
+fn the_checker_works() {
+    let sandbox = with_example("// checker", "app/check.rs", "fn main() { print!(\"2 3\") }");
+    sandbox.write("judge-data/app/1.in", "5");
+    sandbox.write("judge-data/app/2.in", "6");
+    sandbox.run(&["judge"]).expect(1, &["1 of 2", "2.in", "not two parts of 6"]);
+}
+
+#[test]
+fn the_interactor_works() {
+    let doubling = "fn main() {
+        for line in std::io::stdin().lines() {
+            println!(\"{}\", 2 * line.unwrap().parse::<u64>().unwrap());
+        }
+    }";
+    let sandbox = with_example("// interactor", "app/interactor.rs", doubling);
+    sandbox.write("judge-data/app/1.in", "0 2");
+    sandbox.write("judge-data/app/2.in", "2 3");
+    sandbox.run(&["judge"]).expect(1, &["1 of 2", "2.in", "not the square of 3"]);
+}
+
+#[test]
+fn the_recipe_for_named_files_works() {
+    let template = include_str!("../../template/main.rs.in");
+    let sandbox =
+        Sandbox::with_cp_io(&template.replace("cp_io::run(solve);", example("let mut input")));
+    sandbox.add_keys("input-file = \"input.txt\"\noutput-file = \"output.txt\"");
+    sandbox.test("case", "2 3 4", "7");
+    sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+}
