@@ -130,18 +130,27 @@ pub fn widen_pipe(pipe: &ChildStdin) {
     }
 }
 
-/// Waits for a child to end, and leaves it to be reaped.
-pub fn wait_without_reaping(pid: c_int) {
+#[derive(Clone, Copy)]
+pub enum Patience {
+    Wait = 0,
+    None = 1,
+}
+
+/// Whether a child has ended. It is left to be reaped.
+pub fn has_ended(pid: c_int, patience: Patience) -> bool {
     const BY_PID: c_int = 1;
     const EXITED: c_int = 4;
     const NO_REAPING: c_int = if IS_LINUX { 0x0100_0000 } else { 0x20 };
+    let options = EXITED | NO_REAPING | patience as c_int;
     let mut info = [0; 16];
     // SAFETY: `info` is as large and as aligned as `siginfo_t`.
-    while unsafe { c::waitid(BY_PID, pid as u32, &mut info, EXITED | NO_REAPING) } != 0 {
+    while unsafe { c::waitid(BY_PID, pid as u32, &mut info, options) } != 0 {
         if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
-            return;
+            return true;
         }
     }
+    // It starts with the signal's number, which stays zero while the child runs.
+    info[0] != 0
 }
 
 /// Waits for a child to end, and collects it.

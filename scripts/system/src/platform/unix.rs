@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Mutex;
 
-use super::posix::{self, LinuxOption, Resource, IS_LINUX};
+use super::posix::{self, LinuxOption, Patience, Resource, IS_LINUX};
 use crate::process::{note_interrupt, Exit, Limits, Usage, TICK};
 
 pub use posix::{release_memory, widen_pipe};
@@ -91,7 +91,11 @@ impl Process {
     }
 
     pub fn wait_for_end(&self) {
-        posix::wait_without_reaping(self.id);
+        posix::has_ended(self.id, Patience::Wait);
+    }
+
+    pub fn has_ended(&self) -> bool {
+        posix::has_ended(self.id, Patience::None)
     }
 
     /// The system's peak of memory starts at the parent's size. Where that is large enough to

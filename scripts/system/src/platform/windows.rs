@@ -122,8 +122,16 @@ impl Process {
 
     pub fn wait_for_end(&self) {
         const FOR_EVER: u32 = u32::MAX;
+        self.ends_within(FOR_EVER);
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ends_within(0)
+    }
+
+    fn ends_within(&self, milliseconds: u32) -> bool {
         // SAFETY: the handle is open.
-        unsafe { WaitForSingleObject(self.handle.as_raw_handle(), FOR_EVER) };
+        unsafe { WaitForSingleObject(self.handle.as_raw_handle(), milliseconds) == 0 }
     }
 
     pub fn reap(&self, child: &mut Child, _sampled_memory: u64) -> io::Result<(ExitStatus, Usage)> {

@@ -30,7 +30,8 @@ pub struct Watch {
 
 #[derive(Default)]
 struct State {
-    has_ended: bool,
+    /// The program has ended, and its number may be another's.
+    is_closed: bool,
     stop: Option<Stop>,
     /// The most that a look has shown.
     usage: Usage,
@@ -51,13 +52,15 @@ impl Watch {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.state().has_ended
+        // The thread that waits for the program may not have got a core yet.
+        let state = self.state();
+        state.is_closed || self.process.has_ended()
     }
 
     /// Kills the program, unless it has ended. The first reason counts.
     pub fn stop(&self, reason: Stop) {
         let mut state = self.state();
-        if !state.has_ended {
+        if !state.is_closed {
             state.stop.get_or_insert(reason);
             self.process.kill();
         }
@@ -82,7 +85,7 @@ impl Watch {
     /// Kills what the ended program leaves behind. No signal is sent after this.
     pub(super) fn close(&self) {
         let mut state = self.state();
-        state.has_ended = true;
+        state.is_closed = true;
         self.process.kill();
     }
 
