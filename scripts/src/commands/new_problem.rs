@@ -1,5 +1,7 @@
 //! `cargo new-problem`
 
+use std::path::PathBuf;
+
 use cp_system::text;
 
 use crate::arguments::{invocation, Arguments, Flag, Spec, UsageError};
@@ -45,20 +47,20 @@ fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 fn next_steps(place: &Place, flavour: Flavour) -> String {
-    let (name, folder, data) = (&place.package, text::path(&place.folder), text::path(&place.data));
-    let (judge, stress) = (invocation("judge"), invocation("stress"));
-    let (first, helpers) = match flavour {
-        Flavour::Plain => {
-            (format!("Paste a sample into {data}/sample-1.in and sample-1.out"), "two programs")
-        }
-        Flavour::Interactive => {
-            (format!("Adapt {folder}/interactor.rs, and its input {data}/sample-1.in"), "generator")
-        }
+    let own = |path: &str| text::path(&place.folder.join(PathBuf::from_iter(path.split('/'))));
+    let [manifest, solution, interactor, helpers] =
+        ["Cargo.toml", "src/main.rs", "interactor.rs", "stress"].map(own);
+    let sample = text::path(&place.data.join("sample-1.in"));
+    let first = match flavour {
+        Flavour::Plain => format!("Paste a sample into {sample} and sample-1.out"),
+        Flavour::Interactive => format!("Adapt {interactor}, and its input {sample}"),
     };
+    let [judge, stress] =
+        ["judge", "stress"].map(|command| format!("{} {}", invocation(command), place.package));
     format!(
         "  1. {first}.\n  \
-         2. Set the limits in {folder}/Cargo.toml, and solve it in {folder}/src/main.rs.\n  \
-         3. Run `{judge} {name}`, and submit the file that it names.\n  \
-         4. If the judge disagrees, adapt the {helpers} in {folder}/stress and run `{stress} {name}`."
+         2. Set the limits in {manifest}, and solve it in {solution}.\n  \
+         3. Run `{judge}`, and submit the file that it names.\n  \
+         4. If the judge disagrees, adapt what is in {helpers} and run `{stress}`."
     )
 }
