@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use crate::Text;
 
 pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+pub const LARGEST_BUFFER: u64 = 1 << 16;
 const CTRL_Z: u8 = 0x1A;
 
 pub fn is_space(byte: u8) -> bool {
@@ -32,7 +33,8 @@ impl<'a> Scanner<'a> {
     pub fn new(text: &'a mut dyn Text) -> io::Result<Self> {
         let end = text.seek(SeekFrom::End(0))?;
         text.rewind()?;
-        Ok(Self { reader: BufReader::new(text), start: 0, offset: 0, end })
+        let buffer = (end + 1).min(LARGEST_BUFFER) as usize;
+        Ok(Self { reader: BufReader::with_capacity(buffer, text), start: 0, offset: 0, end })
     }
 
     /// Leaves out a byte order mark and a final Ctrl-Z.

@@ -1,5 +1,6 @@
 use std::io::Cursor;
 
+use crate::scanner::LARGEST_BUFFER;
 use crate::tokens::PIECE;
 use crate::*;
 
@@ -34,7 +35,7 @@ fn every_rule_and_its_hint_agree_with_the_model() {
     let mut rng = cp_rng::Rng::new(0);
     for _ in 0..10_000 {
         // Some texts cross the end of the reader's buffer.
-        let head = "a".repeat(if rng.one_in(50) { 8189 } else { 0 });
+        let head = "a".repeat(if rng.one_in(200) { LARGEST_BUFFER as usize - 3 } else { 0 });
         let mut text = || {
             (0..rng.range(0..=5)).fold(head.clone(), |text, _| {
                 text + *rng.pick(&["a", "A", " ", "\t", "\n", "\r\n"])
