@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use super::{error::error, position::Position, Error, Result};
 
-/// How much one read asks for: what a pipe holds on Linux.
-const READ_BYTES: usize = 1 << 16;
+/// Reads grow with the stream, so that a short one is cheap, up to what a pipe holds on Linux.
+const LEAST_READ: u64 = 1 << 12;
+const MOST_READ: u64 = 1 << 16;
 const CACHE_LINE: usize = 64;
 /// The longest token or line.
 const LIMIT_MIB: u64 = 256;
@@ -33,7 +34,7 @@ impl<'a> Buffer<'a> {
     pub fn new(stream: Box<dyn Read + 'a>) -> Self {
         Self {
             stream,
-            bytes: vec![0; READ_BYTES],
+            bytes: vec![],
             visible: 0,
             filled: 0,
             start: 0,
@@ -81,8 +82,9 @@ impl<'a> Buffer<'a> {
         if self.is_utf8 {
             self.drop_up_to((kept.start - self.start) as usize);
         }
-        self.bytes.resize(self.bytes.len().max(self.filled + READ_BYTES), 0);
-        match self.stream.read(&mut self.bytes[self.filled..][..READ_BYTES]) {
+        let end = self.filled + self.end().clamp(LEAST_READ, MOST_READ) as usize;
+        self.bytes.resize(self.bytes.len().max(end), 0);
+        match self.stream.read(&mut self.bytes[self.filled..end]) {
             Ok(length) => self.accept(length),
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => self.failure = Some(format!("cannot read: {error}")),

@@ -109,7 +109,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn text_of(&self, token: usize) -> &[u8] {
         self.batch.tokens.get(token).unwrap_or_else(|| self.buffer.get(self.unbatched.clone()))
     }

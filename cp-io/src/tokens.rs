@@ -1,15 +1,14 @@
 //! A block of text and the places of its tokens: what the kernels work on.
 
-/// The most text in a batch.
+/// The most text in a batch. It is a power of two, so `% BLOCK` and `% MOST_TOKENS` cost one
+/// instruction. They change no length or index, and spare a bounds check.
 pub const BLOCK: usize = 4096;
-/// A power of two: `% MOST_TOKENS` changes no index, and spares a bounds check.
 pub const MOST_TOKENS: usize = BLOCK / 2;
 /// How far a kernel may reach before the text, and past the end of the text or of a list.
 pub const PAD: usize = 64;
 
-/// Any `u16` start plus any `u16` length lies within this, so neither needs a bounds check. Only
-/// the first block is ever touched, so the rest takes no memory.
-const REACH: usize = PAD + (2 << u16::BITS);
+/// Any `u16` offset has a block of room after it, so it needs no bounds check.
+const REACH: usize = PAD + (1 << u16::BITS) + BLOCK;
 
 /// A number below `BLOCK` for each token.
 pub type List = [u16; MOST_TOKENS + PAD];
@@ -88,7 +87,7 @@ impl Tokens {
         if token >= self.count {
             return None;
         }
-        let length = usize::from(self.lengths[token % MOST_TOKENS]);
+        let length = usize::from(self.lengths[token % MOST_TOKENS]) % BLOCK;
         Some(&self.after(self.starts[token % MOST_TOKENS])[..length])
     }
 

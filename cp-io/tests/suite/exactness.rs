@@ -30,7 +30,7 @@ const CHECKS: [fn(&mut Reader, &[u8]); 16] =
 fn assert_exact(tokens: &[Vec<u8>]) {
     let text = tokens.join(&b' ');
     for (seed, check) in (0..).zip(CHECKS) {
-        let mut input = in_pieces(&text, 3000, seed);
+        let mut input = in_pieces(&text, 12_000, seed);
         tokens.iter().for_each(|token| check(&mut input, token));
         assert!(input.at_end());
     }
@@ -133,11 +133,12 @@ fn a_token_cut_at_any_place_by_a_short_read() {
 
 #[test]
 fn a_token_cut_at_any_place_by_the_end_of_a_batch_or_the_buffer() {
-    for boundary in [2048, 4096, 65536] {
+    for boundary in [4096, 12_288, 65_536] {
         for padding in boundary - 30..boundary + 2 {
-            let text = format!("1{}-1234567890123456789 5\n", " ".repeat(padding));
-            let values = Reader::new(text.as_bytes()).read_vec::<i64>(3).unwrap();
-            assert_eq!(values, [1, -1_234_567_890_123_456_789, 5]);
+            let ones = padding / 2;
+            let text = "1 ".repeat(ones) + &" ".repeat(padding % 2) + "-1234567890123456789 5\n";
+            let values = Reader::new(text.as_bytes()).read_vec::<i64>(ones + 2).unwrap();
+            assert_eq!(values[ones - 1..], [1, -1_234_567_890_123_456_789, 5]);
         }
     }
 }

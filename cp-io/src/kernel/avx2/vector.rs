@@ -81,17 +81,17 @@ impl Avx2 {
     /// The first 16 bytes of each.
     #[inline(always)]
     pub fn load_halves(self, low: &[u8], high: &[u8]) -> Vector {
-        let (low, high) = (low[..16].as_ptr(), high[..16].as_ptr());
         // SAFETY: `self` proves AVX2, and each slice has 16 bytes.
-        Vector(unsafe { _mm256_loadu2_m128i(high.cast(), low.cast()) })
+        Vector(unsafe {
+            _mm256_loadu2_m128i(high[..16].as_ptr().cast(), low[..16].as_ptr().cast())
+        })
     }
 
     /// The first four numbers, one a lane.
     #[inline(always)]
     pub fn load_widened(self, numbers: &[u16]) -> Vector {
-        let source = numbers[..4].as_ptr();
         // SAFETY: `self` proves AVX2, and the slice has 8 bytes.
-        Vector(unsafe { _mm256_cvtepu16_epi64(_mm_loadl_epi64(source.cast())) })
+        Vector(unsafe { _mm256_cvtepu16_epi64(_mm_loadl_epi64(numbers[..4].as_ptr().cast())) })
     }
 }
 
@@ -217,12 +217,11 @@ impl Vector {
     /// Stores the bytes of one half that `places` picks, as `pick_u8` does.
     #[inline(always)]
     pub fn store_picked<const HALF: i32>(self, places: &[[u8; 2]; 8], numbers: &mut [u16]) {
-        let target = numbers[..8].as_mut_ptr();
         // SAFETY: `self` proves AVX2, and `places` and the slice have 16 bytes each.
         unsafe {
             let places = _mm_loadu_si128(places.as_ptr().cast());
             let half = _mm256_extracti128_si256::<HALF>(self.0);
-            _mm_storeu_si128(target.cast(), _mm_shuffle_epi8(half, places));
+            _mm_storeu_si128(numbers[..8].as_mut_ptr().cast(), _mm_shuffle_epi8(half, places));
         }
     }
 }
