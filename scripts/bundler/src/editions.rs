@@ -8,7 +8,7 @@
 
 use std::collections::BTreeSet;
 
-use cp_toolchain::Finding;
+use cp_toolchain::{Finding, Unit};
 
 use crate::dependencies::{manifest, refusal, SOLUTION};
 use crate::error::{Cause, Editions, Refusal, Risk, Warning};
@@ -26,7 +26,7 @@ impl Bundle<'_> {
         let units = self.program.units;
         let mut warnings = Vec::new();
         for library in &self.linked.libraries {
-            let (home, editions) = (library.root, self.editions(library.root));
+            let (home, editions) = (library.root, editions_of(units, library.root));
             if editions.library == editions.solution || !selection.kept_nodes[home] {
                 continue;
             }
@@ -59,26 +59,30 @@ impl Bundle<'_> {
         Ok(warnings)
     }
 
-    /// The library that has `place`, if it is not on the solution's edition.
-    pub fn library_of_another_edition(&self, place: Origin) -> Option<usize> {
-        self.libraries().into_iter().find(|&home| {
-            let editions = self.editions(home);
-            editions.library != editions.solution
-                && self.files(home).iter().any(|(file, _)| *file == place.file)
-        })
-    }
-
-    /// The refusal of a library that has `errors` in the solution's edition.
-    pub fn refuse_edition(&self, library: usize, place: Option<Origin>, errors: String) -> Refusal {
+    /// The places among the units of the libraries that are not on the solution's edition.
+    pub fn libraries_of_other_editions(&self) -> Vec<usize> {
         let units = self.program.units;
-        let cause = Cause::DoesNotCompileAs { editions: self.editions(library), errors };
+        let mut libraries = self.libraries();
+        libraries.retain(|&index| units[index].edition != units[SOLUTION].edition);
+        libraries
+    }
+}
+
+impl Refusal {
+    /// Of a library that has `errors` in the solution's edition, the first of them at `place`.
+    pub fn of_edition(
+        units: &[Unit],
+        library: usize,
+        place: Option<Origin>,
+        errors: String,
+    ) -> Self {
+        let cause = Cause::DoesNotCompileAs { editions: editions_of(units, library), errors };
         refusal(units, library, (place.unwrap_or_else(|| manifest(&units[library])), cause))
     }
+}
 
-    fn editions(&self, library: usize) -> Editions {
-        let units = self.program.units;
-        Editions { library: units[library].edition, solution: units[SOLUTION].edition }
-    }
+fn editions_of(units: &[Unit], library: usize) -> Editions {
+    Editions { library: units[library].edition, solution: units[SOLUTION].edition }
 }
 
 /// What the kept code of a library holds.

@@ -161,7 +161,8 @@ impl Display for Cause {
                 .into(),
             Self::RulesDifferByCaller(name) => format!(
                 "`{name}!` means different things in the crates that call it, or in their folders; \
-                 write `$crate::` for its paths, and keep `pub(crate)`, features and files out of it"
+                 write `$crate::` for its paths, and keep `pub(crate)`, features and files out \
+                 of it"
             ),
             Self::TwoMacrosOfOneName(name) => format!(
                 "`{name}!` is an exported macro and also another one here; rename one of them, or \
@@ -230,7 +231,8 @@ impl Display for Warning {
         let Self { package, place, risk } = self;
         let text = match risk {
             Risk::PlatformDependencies => format!(
-                "`{package}` has dependencies for some platforms only; the bundle has this machine's"
+                "`{package}` has dependencies for some platforms only; the bundle has this \
+                 machine's"
             ),
             Risk::AllocatorMayBeUnlinked => format!(
                 "the bundle always has this allocator, but Cargo's build only if `{package}` is \

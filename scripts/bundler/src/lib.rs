@@ -25,15 +25,13 @@ mod syntax;
 mod testing;
 mod traps;
 
-use cp_system::Snapshot;
-use cp_toolchain::Unit;
-
 use link::{Linked, Namings};
 use print::{Printer, Spacing};
 use resolve::Program;
 use syntax::item::header_length;
 
 pub use error::{Cause, Refusal, Warning};
+pub use load::Sources;
 pub use print::Listing;
 pub use same_code::same_code;
 pub use selection::{Pruning, Reach, Selection};
@@ -58,13 +56,11 @@ pub enum Layout {
 }
 
 impl<'a> Bundle<'a> {
-    /// `units` starts with the solution.
-    pub fn new(units: &'a [Unit], snapshot: &Snapshot) -> Result<Self, Refusal> {
-        let (crates, last_id) = load::load(units, snapshot)?;
-        let program = Program::resolve(units, crates);
+    pub fn new(sources: &'a Sources) -> Result<Self, Refusal> {
+        let program = Program::resolve(sources);
         let namings = Namings::new(&program);
         let unfit = prune::unfit::for_want_of_crates(&program, &namings)?;
-        let linked = link::link(&program, &namings.libraries(), last_id, snapshot)?;
+        let linked = link::link(&program, &namings.libraries(), sources)?;
         let warnings = namings.warnings();
         Ok(Self { program, linked, unfit, warnings })
     }

@@ -5,8 +5,8 @@
 //! counterpart, and the names at the same place in the two are counterparts in turn:
 //!
 //! ```text
-//! define i32 @main() { call void @_ZN4drop17h01E() }    define i32 @main() { call void @_ZN4drop17h02E() }
-//! define internal void @_ZN4drop17h01E() { ret void }   define internal void @_ZN4drop17h02E() { ret void }
+//! define @main() { call @drop_17h01() }      define @main() { call @drop_17h02() }
+//! define internal @drop_17h01() { ret }      define internal @drop_17h02() { ret }
 //! @UNUSED = internal constant i8 1
 //! ```
 
@@ -132,10 +132,10 @@ fn name_at(text: &str) -> &str {
     if bytes.get(1) == Some(&b'"') {
         return &text[..1 + piece_at(&text[1..]).len()];
     }
+    let is_in_name =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
     let mut length = 1;
-    while length < bytes.len()
-        && matches!(bytes[length], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'-')
-    {
+    while length < bytes.len() && is_in_name(bytes[length]) {
         length += 1;
     }
     &text[..length.min(text.len())]

@@ -25,7 +25,7 @@ pub enum Reach {
 }
 
 pub struct Selection {
-    pub(crate) reach: Reach,
+    pub reach: Reach,
     pub(crate) kept_nodes: Vec<bool>,
     pub(crate) removed_tokens: Vec<bool>,
 }
@@ -59,11 +59,6 @@ impl Bundle<'_> {
             return None;
         }
         Some(self.selection(kept_nodes, needed.reach))
-    }
-
-    /// Whether `selection` has the item at `place`.
-    pub fn keeps(&self, selection: &Selection, place: Origin) -> bool {
-        unfit::item_at(&self.program, place).map_or(true, |id| selection.kept_nodes[id])
     }
 
     fn selection(&self, kept_nodes: Vec<bool>, reach: Reach) -> Selection {

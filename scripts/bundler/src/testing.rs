@@ -4,19 +4,20 @@ use cp_system::{Scratch, Snapshot};
 use cp_toolchain::Unit;
 
 use crate::syntax::{code, Group, Token};
-use crate::{Bundle, Layout, Pruning, Reach};
+use crate::{Bundle, Layout, Pruning, Reach, Refusal, Sources};
 
 /// Each crate depends on all that follow it, and the first is the solution.
 pub struct Crates {
     pub units: Vec<Unit>,
     folder: Scratch,
+    snapshot: Snapshot,
 }
 
 impl Crates {
     /// Takes each crate's name and the text of its root, which is `NAME/root.rs`.
     pub fn new(crates: &[(&str, &str)]) -> Self {
         let folder = Scratch::new(&std::env::temp_dir()).unwrap();
-        let mut all = Self { units: Vec::new(), folder };
+        let mut all = Self { units: Vec::new(), folder, snapshot: Snapshot::default() };
         for (index, &(name, source)) in crates.iter().enumerate() {
             all.write(&format!("{name}/root.rs"), source);
             let later = (index + 1..crates.len()).map(|other| (crates[other].0.into(), other));
@@ -42,12 +43,17 @@ impl Crates {
         std::fs::write(path, text).unwrap();
     }
 
+    fn try_bundle(&self) -> Result<Bundle<'_>, Refusal> {
+        let sources = Sources::load(&self.units, &self.snapshot)?;
+        Bundle::new(Box::leak(Box::new(sources)))
+    }
+
     pub fn bundle(&self) -> Bundle<'_> {
-        Bundle::new(&self.units, &Snapshot::default()).unwrap_or_else(|refusal| panic!("{refusal}"))
+        self.try_bundle().unwrap_or_else(|refusal| panic!("{refusal}"))
     }
 
     pub fn refusal(&self) -> String {
-        Bundle::new(&self.units, &Snapshot::default()).err().expect("it is refused").to_string()
+        self.try_bundle().err().expect("it is refused").to_string()
     }
 
     pub fn text(&self, pruning: Pruning) -> Code {

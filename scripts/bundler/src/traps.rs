@@ -86,7 +86,7 @@ fn risk(program: &Program, mention: &Mention) -> Option<Risk> {
 }
 
 /// What is between the parentheses that follow a path.
-fn arguments(call: &Mention) -> Option<&'static [Token]> {
+fn arguments<'a>(call: &Mention<'a>) -> Option<&'a [Token]> {
     let is_path = |token: &&Token| token.kind == Kind::Ident || token.text == "::";
     let next = call.tokens[call.index..].iter().find(|token| !is_path(token))?;
     Some(next.inner()).filter(|_| next.text == "(")

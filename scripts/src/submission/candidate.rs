@@ -6,12 +6,10 @@
 //! ```
 
 use std::path::{Path, PathBuf};
-use std::thread;
 
-use cp_bundler::{Pruning, Warning};
+use cp_bundler::Pruning;
 use cp_system::Snapshot;
-use cp_toolchain::diagnostics::{self, Message};
-use cp_toolchain::{NewerItems, Target};
+use cp_toolchain::{diagnostics, Built, NewerItems, Target};
 
 use super::check::{Check, Verdict};
 use super::draft::Draft;
@@ -28,101 +26,76 @@ pub struct Candidate {
     pub newer_items: Option<NewerItems>,
 }
 
+/// What is done with each program that may turn out to be the one.
+type Test<'a> = &'a mut dyn FnMut(&Path);
+
 /// Builds a program that is never submitted, such as a checker.
 pub fn compile_whole(task: &Task, name: &str, target: &Target, stack: u64) -> Result<PathBuf> {
-    let units = job::units(task, target)?;
-    let job = Job::new(task, name, &units, &Snapshot::default(), stack)?;
-    let mut draft = Draft::new(&job, Pruning::None, u64::MAX)?;
-    job.judge_editions(&draft.selection)?;
-    job.compile(&mut draft)?.map_err(|messages| job.compile_error(&draft.listing, &messages))
+    let sources = &Snapshot::default();
+    let job = Job { source_limit: u64::MAX, stack, sources, ..Job::new(task, name, target)? };
+    let mut draft =
+        job.with_bundle(|bundle| Draft::new(&job, bundle, Pruning::None, Vec::new()))?;
+    job.compile(&mut draft)?.map_err(|errors| job.compile_error(&draft, &draft.listing, &errors))
 }
 
 impl Candidate {
-    /// Calls `test` with each program that may turn out to be the one, and prints the warnings.
-    pub fn find(task: &Task, unused: Unused, test: &mut dyn FnMut(&Path)) -> Result<Self> {
-        let units = job::units(task, task.problem.program()?)?;
-        units.iter().for_each(|unit| task.sources.watch(&unit.manifest));
+    /// Prints the warnings of the one that it finds.
+    pub fn find(task: &Task, unused: Unused, test: Test) -> Result<Self> {
+        let job = Job::new(task, &task.problem.name, task.problem.program()?)?;
+        job.units.iter().for_each(|unit| task.sources.watch(&unit.manifest));
         for name in &task.settings.provided_crates {
-            if !units.iter().any(|unit| unit.is_provided && job::is_called(unit, name)) {
+            if !job.units.iter().any(|unit| unit.is_provided && unit.is_called(name)) {
                 console::warn(&format!("`provided-crates` has `{name}`, which is no dependency"));
             }
         }
-        let stack = task.settings.limits.stack;
-        let job = Job::new(task, &task.problem.name, &units, task.sources, stack)?;
-
-        let prunings =
-            if unused == Unused::Remove { &[Pruning::Bold, Pruning::Careful][..] } else { &[] };
-        for &pruning in prunings {
-            if let Some(candidate) = Self::pruned(task, &job, pruning, test)? {
-                return Ok(candidate);
-            }
-        }
-        let draft = Draft::new(&job, Pruning::None, task.settings.source_limit)?;
-        let warnings = job.judge_editions(&draft.selection)?;
-        let candidate = Self::compile_and_test(task, &job, draft, test)?
-            .map_err(|(draft, messages)| job.compile_error(&draft.listing, &messages))?;
-        warn(&job, &warnings);
-        if unused == Unused::Remove {
-            console::warn(
-                "unused items were kept, as the compiler did not vouch for their removal",
-            );
-        }
+        let candidate = match unused {
+            Unused::Remove => Self::leanest(&job, test)?,
+            Unused::Keep => Self::whole(&job, test)?,
+        };
+        candidate.draft.warnings.iter().for_each(|warning| console::warn(warning));
         Ok(candidate)
     }
 
+    fn leanest(job: &Job, test: Test) -> Result<Self> {
+        for pruning in [Pruning::Bold, Pruning::Careful] {
+            if let Some(candidate) = Self::pruned(job, pruning, test)? {
+                return Ok(candidate);
+            }
+        }
+        let mut whole = Self::whole(job, test)?;
+        let warning = "unused items were kept, as the compiler did not vouch for their removal";
+        whole.draft.warnings.push(warning.into());
+        Ok(whole)
+    }
+
     /// `None` if the compiler does not vouch for this much pruning.
-    fn pruned(
-        task: &Task,
-        job: &Job,
-        pruning: Pruning,
-        test: &mut dyn FnMut(&Path),
-    ) -> Result<Option<Self>> {
-        let draft = Draft::new(job, pruning, task.settings.source_limit)?;
-        let warnings = job.judge_editions(&draft.selection)?;
-        let selection = draft.selection.clone();
-        let check = Check::new(job, pruning, &selection);
-        let (verdict, compiled) = match check.recall() {
+    fn pruned(job: &Job, pruning: Pruning, test: Test) -> Result<Option<Self>> {
+        let (mut draft, check) = job.with_bundle(|bundle| {
+            let draft = Draft::new(job, bundle, pruning, Vec::new())?;
+            let check = Check::new(job, bundle, &draft);
+            Ok((draft, check))
+        })?;
+        let (verdict, (built, newer_items)) = match check.recall() {
             Some(Verdict::Different) => return Ok(None),
-            Some(verdict) => (verdict, Self::compile_and_test(task, job, draft, test)?),
-            None => thread::scope(|scope| {
-                let verdict = scope.spawn(|| check.run());
-                let compiled = Self::compile_and_test(task, job, draft, test);
-                compiled
-                    .map(|compiled| (verdict.join().expect("the check does not panic"), compiled))
-            })?,
+            Some(verdict) => (verdict, compile_and_test(job, &mut draft, test)?),
+            None => check.beside(|| compile_and_test(job, &mut draft, test))?,
         };
-        match (verdict, compiled) {
-            (Verdict::Different | Verdict::Unknown, _) => Ok(None),
+        match (verdict, built) {
+            (Verdict::Different, _) => Ok(None),
             // With whole libraries, the compiler can suggest the name that a typo missed.
-            (Verdict::Broken(whole, errors), _) => Err(job.compile_error(&whole, &errors)),
-            (Verdict::Same, Err((draft, errors))) => {
-                Err(job.compile_error(&draft.listing, &errors))
-            }
-            (Verdict::Same, Ok(candidate)) => {
-                warn(job, &warnings);
-                Ok(Some(candidate))
-            }
+            (Verdict::Broken(whole, errors), _) => Err(job.compile_error(&draft, &whole, &errors)),
+            (Verdict::Same, Err(errors)) => Err(job.compile_error(&draft, &draft.listing, &errors)),
+            (Verdict::Same, Ok(program)) => Ok(Some(Self { draft, program, newer_items })),
         }
     }
 
-    fn compile_and_test(
-        task: &Task,
-        job: &Job,
-        mut draft: Draft,
-        test: &mut dyn FnMut(&Path),
-    ) -> Result<Result<Self, (Draft, Vec<Message>)>> {
-        let progress = Progress::new();
-        progress.show(|| format!("{}: compiling", job.name));
-        let program = match job.compile(&mut draft)? {
-            Ok(program) => program,
-            Err(messages) => return Ok(Err((draft, messages))),
-        };
-        drop(progress);
-        let newer_items = task.problem.package.rust_version.as_deref().map(|version| {
-            NewerItems::start(job.compiler, job.name, &draft.listing.text, &job.flags, version)
-        });
-        test(&program);
-        Ok(Ok(Self { draft, program, newer_items }))
+    fn whole(job: &Job, test: Test) -> Result<Self> {
+        let mut draft =
+            job.with_bundle(|bundle| Draft::new(job, bundle, Pruning::None, Vec::new()))?;
+        match compile_and_test(job, &mut draft, test)? {
+            (Ok(program), newer_items) => Ok(Self { draft, program, newer_items }),
+            (Err(errors), _) => Err(job.compile_error(&draft, &draft.listing, &errors)),
+        }
     }
 
     pub fn relocate(&self, message: &str) -> String {
@@ -130,8 +103,20 @@ impl Candidate {
     }
 }
 
-fn warn(job: &Job, of_editions: &[Warning]) {
-    for warning in job.bundle.warnings.iter().chain(of_editions).chain(&job.bundle.output_traps()) {
-        console::warn(&warning.to_string());
-    }
+/// Also sets clippy to work beside the tests, if the problem has a `rust-version`.
+fn compile_and_test(
+    job: &Job,
+    draft: &mut Draft,
+    test: Test,
+) -> Result<(Built, Option<NewerItems>)> {
+    let progress = Progress::new();
+    progress.show(|| format!("{}: compiling", job.name));
+    let built = job.compile(draft)?;
+    drop(progress);
+    let Ok(program) = &built else { return Ok((built, None)) };
+    let newer_items = job.task.problem.package.rust_version.as_deref().map(|version| {
+        NewerItems::start(job.compiler, job.name, &draft.listing.text, &job.flags, version)
+    });
+    test(program);
+    Ok((built, newer_items))
 }

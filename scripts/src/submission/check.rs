@@ -1,38 +1,42 @@
 //! Lets the compiler vouch for a pruned bundle: it must come to the same code as the whole one.
 
+use std::fs;
+use std::path::PathBuf;
 use std::thread;
 
-use cp_bundler::{same_code, Layout, Listing, Origin, Pruning, Reach, Selection};
+use cp_bundler::{same_code, Bundle, Layout, Listing, Origin, Pruning, Reach};
 use cp_toolchain::diagnostics::Message;
+use cp_toolchain::Built;
 
-use super::job::Job;
+use super::draft::Draft;
+use super::job::{line_of, place, Job};
+use crate::error::Result;
 
 /// rustc reports errors phase by phase, so it takes a few rounds to hear of all the unfit code.
 const MOST_ROUNDS: usize = 6;
 
 pub enum Verdict {
     Same,
+    /// Or the compiler would not give its code.
     Different,
-    /// The compiler would not give its code.
-    Unknown,
     /// The whole bundle has these errors in code that the pruned one has too.
     Broken(Listing, Vec<Message>),
 }
 
 pub struct Check<'a> {
     job: &'a Job<'a>,
-    selection: &'a Selection,
-    cache_name: String,
+    pruning: Pruning,
+    reach: Reach,
     pruned: String,
     whole: Listing,
 }
 
 impl<'a> Check<'a> {
-    pub fn new(job: &'a Job, pruning: Pruning, selection: &'a Selection) -> Self {
-        let print = |selection: &Selection| job.bundle.print(selection, Layout::Aligned, &[]);
-        let whole = print(&job.bundle.select(Pruning::None, Reach::Libraries));
-        let cache_name = format!("{}.check-{pruning:?}", job.name);
-        Self { job, selection, cache_name, pruned: print(selection).text, whole }
+    pub fn new(job: &'a Job, bundle: &Bundle, draft: &Draft) -> Self {
+        let pruned = bundle.print(&draft.selection, Layout::Aligned, &[]).text;
+        let whole =
+            bundle.print(&bundle.select(Pruning::None, Reach::Libraries), Layout::Aligned, &[]);
+        Self { job, pruning: draft.pruning, reach: draft.selection.reach, pruned, whole }
     }
 
     /// The verdict of an earlier run on the same two texts.
@@ -41,64 +45,75 @@ impl<'a> Check<'a> {
             return Some(Verdict::Same);
         }
         let inputs = (&self.pruned, &self.whole.text, &self.job.flags);
-        match self.job.compiler.recall(&self.cache_name, &inputs)?.parse() {
-            Ok(true) => Some(Verdict::Same),
-            Ok(false) => Some(Verdict::Different),
-            Err(_) => None,
-        }
+        let is_same = self.job.compiler.recall(&self.cache_name(), &inputs)?.parse().ok()?;
+        Some(if is_same { Verdict::Same } else { Verdict::Different })
     }
 
-    pub fn run(&self) -> Verdict {
-        let Job { compiler, flags, .. } = self.job;
-        let (whole, pruned) = thread::scope(|scope| {
-            let pruned = scope.spawn(|| compiler.llvm_ir(&self.pruned, flags));
-            (self.code_of_whole(), pruned.join().expect("compiling does not panic"))
+    /// Does `work` while the compiler makes its code of both texts. Reading that code takes memory,
+    /// so it waits until `work` is done.
+    pub fn beside<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<(Verdict, T)> {
+        let (compiler, flags) = (self.job.compiler, &self.job.flags);
+        let (built, result) = thread::scope(|scope| {
+            let builds = [&self.whole.text, &self.pruned]
+                .map(|text| scope.spawn(move || compiler.llvm_ir(text, flags).ok()));
+            let result = work();
+            (builds.map(|build| build.join().expect("compiling does not panic")), result)
         });
-        let is_same = match (whole, pruned) {
-            (Err(verdict), _) => return verdict,
-            (Ok(_), Err(_)) => return Verdict::Unknown,
-            (Ok(whole), Ok(pruned)) => pruned.is_ok_and(|pruned| same_code(&whole, &pruned)),
+        let result = result?;
+        let [Some(whole), Some(pruned)] = built else { return Ok((Verdict::Different, result)) };
+        let whole = match self.code_of_whole(whole)? {
+            Ok(whole) => whole,
+            Err(verdict) => return Ok((verdict, result)),
+        };
+        let is_same = match (fs::read_to_string(whole), pruned.map(fs::read_to_string)) {
+            (Ok(whole), Ok(Ok(pruned))) => same_code(&whole, &pruned),
+            (Ok(_), Err(errors)) if errors.iter().any(|error| line_of(error).is_some()) => false,
+            // The machine is at fault, which is nothing to remember.
+            _ => return Ok((Verdict::Different, result)),
         };
         let inputs = (&self.pruned, &self.whole.text, flags);
-        compiler.remember(&self.cache_name, &inputs, &is_same.to_string());
-        if is_same {
-            Verdict::Same
-        } else {
-            Verdict::Different
-        }
+        compiler.remember(&self.cache_name(), &inputs, &is_same.to_string());
+        Ok((if is_same { Verdict::Same } else { Verdict::Different }, result))
     }
 
-    /// Unused code that does not compile in one file, as in the solution's edition, is left out.
-    fn code_of_whole(&self) -> Result<String, Verdict> {
-        let Job { bundle, compiler, flags, .. } = self.job;
+    /// Tries again without unused code that does not compile, as may happen in another edition.
+    fn code_of_whole(&self, mut built: Built) -> Result<Result<PathBuf, Verdict>> {
         let mut listing = self.whole.clone();
         let mut unfit = Vec::new();
         for _ in 0..MOST_ROUNDS {
-            let mut errors = match compiler.llvm_ir(&listing.text, flags) {
-                Ok(Ok(code)) => return Ok(code),
-                Ok(Err(messages)) => messages,
-                Err(_) => break,
+            let mut errors = match built {
+                Ok(file) => return Ok(Ok(file)),
+                Err(messages) => messages,
             };
-            errors.retain(|error| error.is_error() && place(error, &listing).is_some());
+            errors.retain(|error| error.is_error() && line_of(error).is_some());
             if errors.is_empty() {
                 break;
             }
             unfit.extend(errors.iter().filter_map(|error| place(error, &listing)));
-            errors.retain(|error| {
-                place(error, &listing).is_some_and(|at| bundle.keeps(self.selection, at))
-            });
+            // The two texts have the same lines, which are blank where code is left out.
+            let is_kept = |line: usize| {
+                self.pruned.lines().nth(line - 1).is_some_and(|text| !text.trim().is_empty())
+            };
+            errors.retain(|error| line_of(error).is_some_and(is_kept));
             if !errors.is_empty() {
-                return Err(Verdict::Broken(listing, errors));
+                return Ok(Err(Verdict::Broken(listing, errors)));
             }
-            let Some(rest) = bundle.all_but(&unfit, self.selection) else { break };
-            listing = bundle.print(&rest, Layout::Aligned, &[]);
+            let Some(rest) = self.whole_without(&unfit)? else { break };
+            built = self.job.compiler.llvm_ir(&rest.text, &self.job.flags)?;
+            listing = rest;
         }
-        Err(Verdict::Unknown)
+        Ok(Err(Verdict::Different))
     }
-}
 
-/// Where in the user's files an error of the bundle is.
-pub fn place(error: &Message, listing: &Listing) -> Option<Origin> {
-    let (_, line) = error.places.iter().find(|(file, _)| file == cp_toolchain::SOURCE_NAME)?;
-    listing.origin(*line)
+    /// `None` if the pruned bundle has some of the code that would go.
+    fn whole_without(&self, unfit: &[Origin]) -> Result<Option<Listing>> {
+        self.job.with_bundle(|bundle| {
+            let rest = bundle.all_but(unfit, &bundle.select(self.pruning, self.reach));
+            Ok(rest.map(|rest| bundle.print(&rest, Layout::Aligned, &[])))
+        })
+    }
+
+    fn cache_name(&self) -> String {
+        format!("{}.check-{:?}", self.job.name, self.pruning)
+    }
 }

@@ -1,10 +1,10 @@
 //! The text of a bundle, made as readable as the size limit allows.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
-use cp_bundler::{Layout, Listing, Pruning, Reach, Selection};
+use cp_bundler::{Bundle, Layout, Listing, Pruning, Reach, Selection};
 use cp_system::text;
 
 use super::job::Job;
@@ -12,65 +12,79 @@ use crate::error::{Error, Result};
 
 const MODULES_SHOWN: usize = 5;
 
+/// From the most readable to the smallest.
+const FORMS: [(Reach, Layout); 3] = [
+    (Reach::Libraries, Layout::Plain),
+    (Reach::Libraries, Layout::Squeezed),
+    (Reach::OwnModules, Layout::Squeezed),
+];
+
 pub struct Draft {
     pub listing: Listing,
-    /// Shared with the check, which runs while lints may still change the text.
-    pub selection: Arc<Selection>,
     pub pruning: Pruning,
+    pub selection: Selection,
     /// The size before squeezing, if it had to be squeezed.
     pub unsqueezed: Option<u64>,
     pub allowed_lints: Vec<String>,
-    limit: u64,
+    pub warnings: Vec<String>,
+    /// Each with its library's place among the units.
+    pub files_of_other_editions: BTreeMap<&'static str, usize>,
 }
 
 impl Draft {
-    /// Squeezes the libraries if it must, and then prunes and squeezes the solution's own modules.
-    pub fn new(job: &Job, pruning: Pruning, limit: u64) -> Result<Self> {
-        let selection = Arc::new(job.bundle.select(pruning, Reach::Libraries));
-        let listing = job.bundle.print(&selection, Layout::Plain, &[]);
-        let allowed_lints = Vec::new();
-        let mut draft =
-            Self { listing, selection, pruning, unsqueezed: None, allowed_lints, limit };
-        draft.squeeze_if_needed(job);
-        if draft.size() > limit {
-            draft.selection = Arc::new(job.bundle.select(pruning, Reach::OwnModules));
-            draft.squeeze_if_needed(job);
+    pub fn new(
+        job: &Job,
+        bundle: &Bundle,
+        pruning: Pruning,
+        allowed_lints: Vec<String>,
+    ) -> Result<Self> {
+        let (selection, listing, unsqueezed) = fit(job, bundle, pruning, &allowed_lints)?;
+        let of_editions = bundle.judge_editions(&selection, &job.lint_editions(bundle)?);
+        let of_editions = of_editions.map_err(|refusal| job.refuse(refusal))?;
+        let traps = bundle.output_traps();
+        let warnings = bundle.warnings.iter().chain(&of_editions).chain(&traps);
+        let warnings = warnings.map(ToString::to_string).collect();
+
+        let mut files_of_other_editions = BTreeMap::new();
+        for library in bundle.libraries_of_other_editions() {
+            for (file, _) in bundle.files(library) {
+                files_of_other_editions.insert(*file, library);
+            }
         }
-        draft.check_size(job)?;
-        Ok(draft)
+        Ok(Self {
+            listing,
+            pruning,
+            selection,
+            unsqueezed,
+            allowed_lints,
+            warnings,
+            files_of_other_editions,
+        })
     }
+}
 
-    /// Turns more lints off for the whole file.
-    pub fn allow(&mut self, job: &Job, lints: Vec<String>) -> Result {
-        self.allowed_lints.extend(lints);
-        let layout = if self.unsqueezed.is_some() { Layout::Squeezed } else { Layout::Plain };
-        self.listing = job.bundle.print(&self.selection, layout, &self.allowed_lints);
-        self.squeeze_if_needed(job);
-        self.check_size(job)
-    }
-
-    fn size(&self) -> u64 {
-        self.listing.text.len() as u64
-    }
-
-    fn squeeze_if_needed(&mut self, job: &Job) {
-        if self.size() > self.limit {
-            self.unsqueezed = self.unsqueezed.or(Some(self.size()));
-            self.listing = job.bundle.print(&self.selection, Layout::Squeezed, &self.allowed_lints);
+/// The first form that is within the limit, with the size of the plain one if it is another.
+fn fit(
+    job: &Job,
+    bundle: &Bundle,
+    pruning: Pruning,
+    allowed_lints: &[String],
+) -> Result<(Selection, Listing, Option<u64>)> {
+    let mut sizes = Vec::new();
+    let mut modules = Vec::new();
+    for (reach, layout) in FORMS {
+        let selection = bundle.select(pruning, reach);
+        let listing = bundle.print(&selection, layout, allowed_lints);
+        if listing.text.len() as u64 <= job.source_limit {
+            return Ok((selection, listing, sizes.first().copied()));
         }
+        sizes.push(listing.text.len() as u64);
+        modules = listing.module_sizes;
     }
-
-    fn check_size(&self, job: &Job) -> Result {
-        if self.size() <= self.limit {
-            return Ok(());
-        }
-        let mut modules = self.listing.module_sizes.clone();
-        modules.sort_by_key(|(_, size)| Reverse(*size));
-        modules.truncate(MODULES_SHOWN);
-        let sizes = [self.unsqueezed.unwrap_or(0), self.size(), self.limit];
-        let name = job.name.into();
-        Err(Error::Refused(Box::new(TooLarge { name, sizes, modules, pruning: self.pruning })))
-    }
+    modules.sort_by_key(|(_, size)| Reverse(*size));
+    modules.truncate(MODULES_SHOWN);
+    let sizes = [sizes[0], sizes[sizes.len() - 1], job.source_limit];
+    Err(Error::Refused(Box::new(TooLarge { name: job.name.into(), sizes, modules, pruning })))
 }
 
 struct TooLarge {
@@ -92,7 +106,11 @@ impl fmt::Display for TooLarge {
             self.name
         )?;
         if self.pruning == Pruning::None {
-            write!(f, "\n  its unused items are kept, by `--keep-unused` or as the compiler did not vouch for their removal")?;
+            write!(
+                f,
+                "\n  its unused items are kept, by `--keep-unused` or as the compiler did not \
+                 vouch for their removal"
+            )?;
         }
         if !self.modules.is_empty() {
             write!(f, "\n  its largest modules, in bytes:")?;

@@ -2,114 +2,115 @@
 
 use std::path::{Path, PathBuf};
 
-use cp_bundler::{Bundle, Cause, Listing, Refusal, Selection, Warning};
+use cp_bundler::{Bundle, Cause, Listing, Origin, Refusal, Sources};
 use cp_system::{text, Snapshot};
 use cp_toolchain::diagnostics::{self, Message};
-use cp_toolchain::{Compiler, Finding, Flags, Linted, Provided, Target, Unit};
+use cp_toolchain::{Compiler, Finding, Flags, Linted, Provided, Target, Unit, SOURCE_NAME};
 
-use super::check::place;
 use super::draft::Draft;
 use crate::error::{Error, Result};
-use crate::problem::Problem;
 use crate::task::Task;
 
 pub struct Job<'a> {
+    pub task: &'a Task<'a>,
     pub compiler: &'a Compiler,
-    problem: &'a Problem<'a>,
     /// What the cache knows it by.
     pub name: &'a str,
-    pub bundle: Bundle<'a>,
+    pub units: Vec<Unit>,
     pub flags: Flags,
-    stack: u64,
-    /// What the migration lints say of the libraries of other editions.
-    findings: Vec<Finding>,
-}
-
-/// `target` and its libraries, with those marked that the judge has.
-pub fn units(task: &Task, target: &Target) -> Result<Vec<Unit>> {
-    let mut units = task.workspace.units(task.problem.package, target)?;
-    for unit in &mut units[1..] {
-        unit.is_provided = task.settings.provided_crates.iter().any(|name| is_called(unit, name));
-    }
-    Ok(units)
-}
-
-/// By the name of its package or of its crate.
-pub fn is_called(unit: &Unit, name: &str) -> bool {
-    unit.package == name || unit.name == name.replace('-', "_")
+    pub source_limit: u64,
+    pub stack: u64,
+    pub sources: &'a Snapshot,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(
-        task: &'a Task,
-        name: &'a str,
-        units: &'a [Unit],
-        sources: &Snapshot,
-        stack: u64,
-    ) -> Result<Self> {
-        let Task { compiler, problem, .. } = task;
-        let bundle = Bundle::new(units, sources).map_err(|refusal| refuse(problem, refusal))?;
-        let provided = Provided::build(problem.package, units)?;
-        let flags = Flags { edition: units[0].edition, provided };
-
-        let libraries = bundle.libraries();
-        let mut findings = Vec::new();
-        if libraries.iter().any(|&index| units[index].edition != flags.edition) {
-            let files: Vec<_> = libraries.iter().map(|&index| bundle.files(index)).collect();
-            findings = match compiler.lint_editions(name, units, &libraries, &files, &flags)? {
-                Linted::Findings(findings) => findings,
-                Linted::Broken { unit, errors } if units[unit].edition > flags.edition => {
-                    return Err(refuse(problem, bundle.refuse_edition(unit, None, errors)));
-                }
-                Linted::Broken { errors, .. } => return Err(problem.compile_error(errors)),
-            };
+    /// With the limits and the sources of the problem's own solution.
+    pub fn new(task: &'a Task, name: &'a str, target: &Target) -> Result<Self> {
+        let Task { compiler, problem, settings, sources, .. } = task;
+        let mut units = task.workspace.units(problem.package, target)?;
+        for unit in &mut units[1..] {
+            unit.is_provided = settings.provided_crates.iter().any(|name| unit.is_called(name));
         }
-        Ok(Self { compiler, problem, name, bundle, flags, stack, findings })
+        let provided = Provided::build(problem.package, &units)?;
+        let flags = Flags { edition: target.edition, provided };
+        let (source_limit, stack) = (settings.source_limit, settings.limits.stack);
+        Ok(Self { task, compiler, name, units, flags, source_limit, stack, sources })
     }
 
-    /// Refuses selected code that the solution's edition surely changes, and warns of the rest.
-    pub fn judge_editions(&self, selection: &Selection) -> Result<Vec<Warning>> {
-        let judged = self.bundle.judge_editions(selection, &self.findings);
-        judged.map_err(|refusal| refuse(self.problem, refusal))
+    /// A bundle is large, and the measured memory of a test starts at this process's. So none is
+    /// kept, and the rare second look at one makes it again.
+    pub fn with_bundle<T>(&self, work: impl FnOnce(&Bundle) -> Result<T>) -> Result<T> {
+        let sources =
+            Sources::load(&self.units, self.sources).map_err(|cause| self.refuse(cause))?;
+        let bundle = Bundle::new(&sources).map_err(|cause| self.refuse(cause))?;
+        work(&bundle)
+    }
+
+    /// What the migration lints say of the libraries of other editions.
+    pub fn lint_editions(&self, bundle: &Bundle) -> Result<Vec<Finding>> {
+        if bundle.libraries_of_other_editions().is_empty() {
+            return Ok(Vec::new());
+        }
+        let Self { compiler, name, units, flags, .. } = self;
+        let libraries = bundle.libraries();
+        let files: Vec<_> = libraries.iter().map(|&index| bundle.files(index)).collect();
+        match compiler.lint_editions(name, units, &libraries, &files, flags)? {
+            Linted::Findings(findings) => Ok(findings),
+            Linted::Broken { unit, errors } if units[unit].edition > flags.edition => {
+                Err(self.refuse(Refusal::of_edition(units, unit, None, errors)))
+            }
+            Linted::Broken { errors, .. } => Err(self.task.problem.compile_error(errors)),
+        }
     }
 
     /// Compiles `draft` as the judge would. That may add to its text a line that allows lints.
     pub fn compile(&self, draft: &mut Draft) -> Result<Result<PathBuf, Vec<Message>>> {
         loop {
-            let (text, lines) = (&draft.listing.text, &draft.listing.library_lines);
+            let Listing { text, library_lines, .. } = &draft.listing;
             let messages =
                 match self.compiler.compile_bundle(self.name, text, &self.flags, self.stack)? {
                     Ok(program) => return Ok(Ok(program)),
                     Err(messages) => messages,
                 };
             // rustc spares another crate's macros its lints, but here there is only one crate.
-            let mut lints = diagnostics::denied_lints(&messages, lines);
+            let mut lints = diagnostics::denied_lints(&messages, library_lines);
             lints.retain(|lint| !draft.allowed_lints.contains(lint));
             if lints.is_empty() {
                 return Ok(Err(messages));
             }
-            draft.allow(self, lints)?;
+            lints.append(&mut draft.allowed_lints);
+            *draft = self.with_bundle(|bundle| Draft::new(self, bundle, draft.pruning, lints))?;
         }
     }
 
-    /// Errors in a library of another edition are that edition's, as its own has none.
-    pub fn compile_error(&self, listing: &Listing, messages: &[Message]) -> Error {
+    /// Errors in a library of another edition are that edition's, as the lints found none in its own.
+    pub fn compile_error(&self, draft: &Draft, listing: &Listing, messages: &[Message]) -> Error {
         let errors = diagnostics::errors(messages);
         let errors = diagnostics::relocate_errors(&errors, &|line| locate(listing, line));
         let first = messages.iter().find(|message| message.is_error());
-        let first = first.and_then(|error| place(error, listing));
-        match first.and_then(|place| self.bundle.library_of_another_edition(place)) {
-            Some(unit) => refuse(self.problem, self.bundle.refuse_edition(unit, first, errors)),
-            None => self.problem.compile_error(errors),
+        let place = first.and_then(|error| place(error, listing));
+        match place.and_then(|place| draft.files_of_other_editions.get(place.file)) {
+            Some(&unit) => self.refuse(Refusal::of_edition(&self.units, unit, place, errors)),
+            None => self.task.problem.compile_error(errors),
+        }
+    }
+
+    pub fn refuse(&self, refusal: Refusal) -> Error {
+        match refusal.cause {
+            Cause::Syntax(_) => self.task.problem.compile_error(refusal.to_string()),
+            _ => Error::Refused(Box::new(refusal)),
         }
     }
 }
 
-fn refuse(problem: &Problem, refusal: Refusal) -> Error {
-    match refusal.cause {
-        Cause::Syntax(_) => problem.compile_error(refusal.to_string()),
-        _ => Error::Refused(Box::new(refusal)),
-    }
+/// The line of the bundle that a message is about.
+pub fn line_of(message: &Message) -> Option<usize> {
+    message.places.iter().find(|(file, _)| file == SOURCE_NAME).map(|(_, line)| *line)
+}
+
+/// The same in the user's files.
+pub fn place(message: &Message, listing: &Listing) -> Option<Origin> {
+    listing.origin(line_of(message)?)
 }
 
 pub fn locate(listing: &Listing, line: usize) -> Option<(String, u32)> {

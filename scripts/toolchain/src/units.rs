@@ -149,6 +149,11 @@ fn enabling_features(package: &Package, on: &BTreeSet<String>) -> BTreeMap<Strin
 }
 
 impl Unit {
+    /// By the name of its package or of its crate.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.package == name || self.name == name.replace('-', "_")
+    }
+
     fn new(package: &Package, target: &Target) -> Self {
         let name = target.name.replace('-', "_");
         let license =

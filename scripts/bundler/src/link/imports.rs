@@ -90,12 +90,12 @@ impl Supplier<'_> {
         if is_textual && program[target].is_in_macro {
             return Ok(());
         }
-        // Once it has another name, it hides no macro, and its import hides std's in all the module.
+        // Renamed, it hides no earlier macro, and its import hides std's in all of the module.
         let module = program.module_of(node);
         let earlier = program.textual_macros(node, program[target].position() - 1, name);
         let hides_another =
             is_textual && earlier.iter().any(|&id| !program[id].is_exported_macro());
-        if mention.is_sure() && (hides_another || self.std_calls.contains(&(module, name))) {
+        if hides_another && mention.is_sure() || self.std_calls.contains(&(module, name)) {
             return Err(Cause::TwoMacrosOfOneName(name));
         }
         let is_at_hand = program.lookup(module, name, Space::Macro).contains(&target);
@@ -121,7 +121,7 @@ impl Supplier<'_> {
         let item = if program.lookup(module, name, space).is_empty() {
             format!("{allow}use {import};")
         } else {
-            // A macro has written `use name::{self}` or the like. Only a glob may stand beside that.
+            // A macro has written `use name::{self}` or the like, and only a glob fits beside that.
             format!("mod __{name} {{ pub use {import}; }} {allow}pub use self::__{name}::*;")
         };
         self.patches.append(&program[module], item, node);

@@ -12,10 +12,9 @@ mod rules;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cp_system::Snapshot;
-
 use crate::dependencies::{refusal, SOLUTION};
 use crate::error::Refusal;
+use crate::load::Sources;
 use crate::resolve::{NodeId, Program, Usage};
 use crate::syntax::item::spelling;
 use crate::syntax::{code, Group, Token};
@@ -48,22 +47,21 @@ type Modules = BTreeMap<NodeId, String>;
 pub fn link(
     program: &Program,
     libraries: &BTreeSet<usize>,
-    last_id: usize,
-    snapshot: &Snapshot,
+    sources: &Sources,
 ) -> Result<Linked, Refusal> {
     let modules = crates::module_names(program, libraries);
     let homes = || [SOLUTION].into_iter().chain(libraries.iter().copied());
     let anchors: BTreeMap<usize, Anchors> =
         homes().map(|home| (home, Anchors::new(program, &modules, home))).collect();
 
-    let mut patches = Patches::new(last_id);
+    let mut patches = Patches::new(sources.last_id);
     exports::rename(program, &modules, &mut patches);
     imports::supply(program, &modules, &anchors, &mut patches)?;
-    let rules = rules::Callers::new(program, &anchors, snapshot);
+    let rules = rules::Callers::new(program, &anchors, sources.snapshot);
 
     let mut roots = BTreeMap::new();
     for home in homes() {
-        let mut root = program.crates[home].root.cloned().unwrap_or_else(Group::empty);
+        let mut root = program.crates[home].root.clone().unwrap_or_else(Group::empty);
         let refuse = |fault| refusal(program.units, home, fault);
         anchors[&home].rewrite(&mut root).map_err(refuse)?;
         rules.settle(&mut root, home).map_err(refuse)?;

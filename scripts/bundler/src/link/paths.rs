@@ -69,7 +69,7 @@ impl Anchors {
             let tokens = &mut group.tokens;
             match [tokens.behind(index, 1), tokens.text(index), tokens.text(index + 1)] {
                 [_, "extern", "crate"] => index = self.extern_crate(tokens, index, &mut edits),
-                ["pub", "(", _] if matches!(tokens[index].inner(), [only] if only.text == "crate") => {
+                ["pub", "(", _] if is_bare_crate(tokens[index].inner()) => {
                     if is_library && (self.narrows_all || is_on_method(tokens, index)) {
                         edits.replace(index..index + 1, code(format!("(in {})", self.home)));
                     }
@@ -96,8 +96,7 @@ impl Anchors {
         let Some(inner) = &mut tokens[index].group else { return Ok(()) };
         if role.is_opaque() && self.home != "crate" {
             let mut arguments = inner.tokens.split(|token| matches!(token.text, "," | ";" | "=>"));
-            if let Some([bare]) = arguments.find(|part| part.len() == 1 && part[0].text == "crate")
-            {
+            if let Some([bare]) = arguments.find(|part| is_bare_crate(part)) {
                 return Err((bare.origin, Cause::CrateAsArgument));
             }
         }
@@ -134,6 +133,10 @@ impl Anchors {
         }
         last
     }
+}
+
+fn is_bare_crate(tokens: &[Token]) -> bool {
+    tokens.len() == 1 && tokens[0].text == "crate"
 }
 
 /// Whether the visibility at `index` is that of a function with a receiver.

@@ -172,7 +172,7 @@ impl<'a> Loader<'a> {
         self.inline(inner, &place)
     }
 
-    /// The edit for an `include!` whose name is at `index`. `Builtins` refuses those that it leaves.
+    /// The edit for an `include!` whose name is at `index`. `Builtins` refuses any that is left.
     fn include_at(
         &mut self,
         tokens: &[Token],

@@ -83,7 +83,7 @@ fn path_in(attribute: &[Token]) -> Option<String> {
     attribute.get(2).filter(|_| attribute.text(0) == "path").and_then(string_value)
 }
 
-/// Each `#[path]` that the judge's compiler may choose, with its condition. The last is the default.
+/// Each `#[path]` that the judge's compiler may choose, with its condition, and the default.
 fn variants(tokens: &[Token], module: &Item) -> Vec<(String, Option<String>)> {
     let mut variants = Vec::new();
     let mut earlier = Vec::new();

@@ -82,6 +82,11 @@ impl Planner<'_> {
             } else if mention.targets.iter().any(is_item) {
                 continue;
             }
+            if matches!(name, "write" | "writeln")
+                && !matches!(mention.usage, Usage::Path | Usage::Member)
+            {
+                needs.push(Fact::Member("write_fmt", Arity::Other));
+            }
             if mention.member().is_some() {
                 needs.extend(arities(mention).iter().map(|&arity| Fact::Member(name, arity)));
             }
@@ -179,7 +184,7 @@ impl Planner<'_> {
         }
     }
 
-    /// A function of one of the program's own traits is in the trait and in all its impls, or in none.
+    /// A function of the program's own trait is in that trait and in all its impls, or in none.
     fn trait_member(&mut self, id: NodeId, holder: NodeId, own_trait: Option<NodeId>) {
         let node = &self.program[id];
         match own_trait {
@@ -196,9 +201,8 @@ impl Planner<'_> {
         }
     }
 
-    /// `write!` calls `write_fmt` without a trace in the source.
     fn is_kept_by_name(&self, member: &Node) -> bool {
-        self.policy.is_bold && member.kind == ItemKind::Value && member.name != "write_fmt"
+        self.policy.is_bold && member.kind == ItemKind::Value
     }
 
     /// That the program's own traits and types among `named`, in the header of `block`, are kept.
@@ -275,13 +279,13 @@ fn is_global(node: &Node) -> bool {
     node.kind == ItemKind::Value && node.attributes().iter().any(is_marked)
 }
 
-fn header(block: &Node) -> ImplHeader<'static> {
+fn header<'a>(block: &Node<'a>) -> ImplHeader<'a> {
     let start = item_at(block.tokens, 0).map_or(0, |item| item.keyword + 1);
     ImplHeader::parse(&block.tokens[start..block.tokens.len() - 1])
 }
 
 /// The node's mentions that start in `part`, and not in a group within it.
-fn mentions_in<'a>(node: &'a Node, part: &[Token]) -> Vec<&'a Mention> {
+fn mentions_in<'a>(node: &'a Node, part: &[Token]) -> Vec<&'a Mention<'a>> {
     let is_inside =
         |mention: &&Mention| part.as_ptr_range().contains(&(mention.first() as *const Token));
     node.mentions.iter().filter(is_inside).collect()

@@ -47,7 +47,7 @@ pub fn at(program: &Program, errors: &[Origin], known: &[bool]) -> Vec<bool> {
 }
 
 /// The innermost item that is written around `place`.
-pub fn item_at(program: &Program, place: Origin) -> Option<NodeId> {
+fn item_at(program: &Program, place: Origin) -> Option<NodeId> {
     (0..program.nodes.len()).rev().find(|&id| {
         let node = &program[id];
         let (Some(first), Some(last)) = (node.tokens.first(), node.tokens.last()) else {

@@ -116,7 +116,7 @@ impl Program<'_> {
     /// The crate whose text has this token.
     fn author(&self, token: &Token) -> NodeId {
         let has_token = |id: &usize| {
-            let Some(root) = self.crates[*id].root else { return false };
+            let Some(root) = &self.crates[*id].root else { return false };
             root.tokens.first().is_some_and(|first| (first.id..root.close.id).contains(&token.id))
         };
         (0..self.crates.len()).find(has_token).unwrap_or(self.std())

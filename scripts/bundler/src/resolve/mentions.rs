@@ -5,9 +5,8 @@ use crate::load::conditions::is_compiled;
 use crate::syntax::item::{
     after_attributes, end_of_statement, is_boundary, item_at, Item, ItemKind,
 };
-use crate::syntax::literal::string_value;
 use crate::syntax::role::{is_macro_call, is_member, starts_path, Role};
-use crate::syntax::{keep, Kind, Name, Token, Tokens};
+use crate::syntax::{Kind, Name, Token, Tokens};
 
 /// What encloses the tokens at hand.
 #[derive(Clone, Copy, Default)]
@@ -21,8 +20,8 @@ impl Setting {
     pub const IN_MACRO: Self = Self { is_in_macro: true, is_conditional: false };
 }
 
-impl Program<'_> {
-    pub(super) fn scan(&mut self, node: NodeId, tokens: &'static [Token], outer: Setting) {
+impl<'a> Program<'a> {
+    pub(super) fn scan(&mut self, node: NodeId, tokens: &'a [Token], outer: Setting) {
         let is_block = self[node].kind == ItemKind::Block;
         let mut conditional_until = 0;
         let mut index = 0;
@@ -55,7 +54,7 @@ impl Program<'_> {
     fn scan_at(
         &mut self,
         node: NodeId,
-        tokens: &'static [Token],
+        tokens: &'a [Token],
         index: usize,
         setting: Setting,
     ) -> usize {
@@ -67,7 +66,7 @@ impl Program<'_> {
         };
         if is_float_literal(tokens, index) {
             mention(vec!["f64"], Usage::Path);
-        } else if token.kind == Kind::Literal {
+        } else if token.kind == Kind::Literal && token.text.ends_with(['"', '#']) {
             format_arguments(token).into_iter().for_each(|name| mention(vec![name], Usage::Path));
         } else if token.group.is_some() {
             let role = Role::of(tokens, index);
@@ -84,7 +83,7 @@ impl Program<'_> {
         index + 1
     }
 
-    pub(super) fn scan_group(&mut self, node: NodeId, group: &'static Token, setting: Setting) {
+    pub(super) fn scan_group(&mut self, node: NodeId, group: &'a Token, setting: Setting) {
         let tokens = group.inner();
         if !(0..tokens.len()).any(|index| nested_item(tokens, index, setting).is_some()) {
             return self.scan(node, tokens, setting);
@@ -203,11 +202,7 @@ fn is_float_literal(tokens: &[Token], index: usize) -> bool {
 
 /// The words between braces, as in `"{VALUE:WIDTH$}"`.
 fn format_arguments(literal: &Token) -> Vec<Name> {
-    if !literal.text.contains('{') {
-        return Vec::new();
-    }
-    let text = keep(string_value(literal).unwrap_or_default());
-    let fields = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
+    let fields = literal.text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
     let is_gap = |character: char| !character.is_alphanumeric() && character != '_';
     // A width may follow the zero flag.
     let words =

@@ -22,9 +22,9 @@ use cp_toolchain::Unit;
 
 use crate::dependencies::SOLUTION;
 use crate::expand::expand;
-use crate::load::Crate;
+use crate::load::{Crate, Sources};
 use crate::syntax::item::ItemKind;
-use crate::syntax::{code, keep, Name, Token, Tokens};
+use crate::syntax::{code, keep, Arena, Name, Token, Tokens};
 pub use lookup::Space;
 use mentions::Setting;
 pub use node::{Mention, Node, NodeId, Usage};
@@ -36,9 +36,9 @@ const MAX_EXPANDED_TOKENS: usize = 1 << 19;
 pub struct Program<'a> {
     pub units: &'a [Unit],
     /// One for each unit.
-    pub crates: Vec<Crate>,
+    pub crates: &'a [Crate],
     /// Each crate's root comes first, at the crate's own index, and then that of std.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Node<'a>>,
     /// Every name that an item, an import or a dependency has. Most words are none of these.
     bound: BTreeSet<Name>,
     macros: BTreeMap<Name, Vec<NodeId>>,
@@ -47,20 +47,22 @@ pub struct Program<'a> {
     /// By the macro, the scope of the call, and the number of macros defined before it.
     called_rules: BTreeMap<(NodeId, NodeId, usize), NodeId>,
     expansion_budget: usize,
+    last_expansion: &'a Arena,
 }
 
-impl std::ops::Index<NodeId> for Program<'_> {
-    type Output = Node;
+impl<'a> std::ops::Index<NodeId> for Program<'a> {
+    type Output = Node<'a>;
 
-    fn index(&self, id: NodeId) -> &Node {
+    fn index(&self, id: NodeId) -> &Node<'a> {
         &self.nodes[id]
     }
 }
 
 impl<'a> Program<'a> {
-    pub fn resolve(units: &'a [Unit], crates: Vec<Crate>) -> Self {
+    pub fn resolve(sources: &'a Sources) -> Self {
+        let Sources { units, crates, .. } = sources;
         let mut nodes: Vec<Node> =
-            (0..crates.len()).map(|id| Node::root(id, crates[id].root)).collect();
+            (0..crates.len()).map(|id| Node::root(id, crates[id].root.as_ref())).collect();
         nodes.push(Node { home: SOLUTION, ..Node::root(crates.len(), None) });
         let mut program = Self {
             units,
@@ -71,13 +73,14 @@ impl<'a> Program<'a> {
             traits_by_member: BTreeMap::new(),
             called_rules: BTreeMap::new(),
             expansion_budget: MAX_EXPANDED_TOKENS,
+            last_expansion: &sources.expansions,
         };
         program.resolve_crate(SOLUTION, &mut BTreeSet::new());
         program
     }
 
     fn resolve_crate(&mut self, home: usize, done: &mut BTreeSet<usize>) {
-        let Some(root) = self.crates[home].root else { return };
+        let Some(root) = &self.crates[home].root else { return };
         if !done.insert(home) {
             return;
         }
@@ -130,29 +133,33 @@ impl<'a> Program<'a> {
     fn expand_call(&mut self, call: NodeId) -> bool {
         let mut definitions = self.find(call, &self[call].mentions[0], &[Space::Macro]).targets;
         let arguments = self[call].body();
-        let is_std = definitions.iter().all(|&id| self[id].kind == ItemKind::Foreign);
-        if is_std && self[call].name == "thread_local" {
-            definitions = vec![self.std()];
-            self.add_expansion(call, [arguments, &code(";")].concat());
-        } else if self.ancestors(call).count() > MAX_EXPANSION_DEPTH {
+        if self.ancestors(call).count() > MAX_EXPANSION_DEPTH {
             // The recursion has no end, and may branch at every level.
             self.expansion_budget = 0;
+        }
+        let is_std = definitions.iter().all(|&id| self[id].kind == ItemKind::Foreign);
+        let mut expansions = Vec::new();
+        if is_std && self[call].name == "thread_local" {
+            definitions = vec![self.std()];
+            expansions.push([arguments, &code(";")].concat());
         } else {
             for &definition in &definitions {
-                let rules = self.nodes[definition].body();
-                if let Some(items) = expand(rules, arguments, &mut self.expansion_budget) {
-                    self.add_expansion(call, items);
-                }
+                expansions.extend(expand(
+                    self[definition].body(),
+                    arguments,
+                    &mut self.expansion_budget,
+                ));
             }
         }
-        let found = !definitions.is_empty();
-        self.nodes[call].mentions[0].targets = definitions;
-        found
-    }
 
-    fn add_expansion(&mut self, call: NodeId, items: Vec<Token>) {
-        self.nodes[call].is_expanded = true;
-        self.add_items(call, items.leak());
+        let is_found = !definitions.is_empty();
+        self.nodes[call].is_expanded = is_found && expansions.len() == definitions.len();
+        self.nodes[call].mentions[0].targets = definitions;
+        for items in expansions {
+            self.last_expansion = self.last_expansion.append(items);
+            self.add_items(call, &self.last_expansion.tokens);
+        }
+        is_found
     }
 
     fn resolve_mentions(&mut self, id: NodeId) {
@@ -187,7 +194,7 @@ impl<'a> Program<'a> {
     }
 
     /// The node for a macro's rules as read at `site`. Their names mean what they mean there.
-    fn called_rules(&mut self, definition: NodeId, caller: NodeId, site: &'static Token) -> NodeId {
+    fn called_rules(&mut self, definition: NodeId, caller: NodeId, site: &'a Token) -> NodeId {
         let scope = self[caller].scope;
         let all = self.macros.values().flatten();
         let defined_before = all.filter(|&&id| self[id].position() <= site.id).count();
@@ -230,7 +237,7 @@ impl<'a> Program<'a> {
     }
 
     /// Each mention, with the node that has it.
-    pub fn mentions(&self) -> Vec<(NodeId, &Mention)> {
+    pub fn mentions(&self) -> Vec<(NodeId, &Mention<'a>)> {
         let mut all = Vec::new();
         for (id, node) in self.nodes.iter().enumerate() {
             all.extend(node.mentions.iter().map(|mention| (id, mention)));

@@ -10,12 +10,12 @@ use crate::syntax::{Group, Name, Token, Tokens};
 pub type NodeId = usize;
 
 /// An item, a member of a trait or an impl, or one of the pieces that `ItemKind` adds.
-pub struct Node {
+pub struct Node<'a> {
     pub kind: ItemKind,
     /// Empty if it has none. For an import, the name that it binds, or `*`.
     pub name: Name,
     /// With its attributes.
-    pub tokens: &'static [Token],
+    pub tokens: &'a [Token],
     /// The id of its last token, which for a module is the closing brace or the end of the file.
     pub end_id: usize,
     pub parent: Option<NodeId>,
@@ -27,7 +27,7 @@ pub struct Node {
     /// The module within which it may be named. `None` for everywhere.
     pub visible_in: Option<NodeId>,
     /// If a macro made it, the start of the outermost call.
-    pub call_site: Option<&'static Token>,
+    pub call_site: Option<&'a Token>,
     /// Whether a macro made it or is given it.
     pub is_in_macro: bool,
     /// Whether only the judge knows if it is compiled.
@@ -35,7 +35,7 @@ pub struct Node {
     /// For a macro call, whether its children are all that it makes.
     pub is_expanded: bool,
     /// Those of its own tokens, and not of its children. Imports and calls begin with their path.
-    pub mentions: Vec<Mention>,
+    pub mentions: Vec<Mention<'a>>,
     /// In a scope, what each name is bound to. The globs are under `*`.
     pub names: BTreeMap<Name, Vec<NodeId>>,
     /// For a glob, what it imports from.
@@ -43,9 +43,9 @@ pub struct Node {
 }
 
 /// A place where code may refer to an item.
-pub struct Mention {
+pub struct Mention<'a> {
     /// The list of tokens that it is in, and the index of its first one.
-    pub tokens: &'static [Token],
+    pub tokens: &'a [Token],
     pub index: usize,
     /// A leading `::` is an empty segment.
     pub path: Vec<Name>,
@@ -74,9 +74,9 @@ pub enum Usage {
     Word,
 }
 
-impl Node {
+impl<'a> Node<'a> {
     /// `tokens` is `None` for a crate that is not loaded.
-    pub(super) fn root(id: NodeId, tokens: Option<&'static Group>) -> Self {
+    pub(super) fn root(id: NodeId, tokens: Option<&'a Group>) -> Self {
         Self {
             kind: if tokens.is_some() { ItemKind::Module } else { ItemKind::Foreign },
             name: "",
@@ -98,16 +98,16 @@ impl Node {
     }
 
     /// The last group of a module, trait, impl, macro or call.
-    pub fn body_token(&self) -> Option<&'static Token> {
+    pub fn body_token(&self) -> Option<&'a Token> {
         self.tokens.iter().rev().find(|token| token.group.is_some())
     }
 
-    pub fn body(&self) -> &'static [Token] {
+    pub fn body(&self) -> &'a [Token] {
         self.body_token().map_or(&[], Token::inner)
     }
 
     /// The insides of its outer attributes, and of a module's inner ones.
-    pub fn attributes(&self) -> Vec<&'static [Token]> {
+    pub fn attributes(&self) -> Vec<&'a [Token]> {
         if self.parent.is_none() {
             return Vec::new();
         }
@@ -119,7 +119,7 @@ impl Node {
         all
     }
 
-    pub fn attribute(&self, name: &str) -> Option<&'static [Token]> {
+    pub fn attribute(&self, name: &str) -> Option<&'a [Token]> {
         self.attributes().into_iter().find(|attribute| attribute.text(0) == name)
     }
 
@@ -138,23 +138,18 @@ impl Node {
     }
 
     /// The token of its crate's own text that brings one of its mentions about.
-    pub fn site(&self, mention: &Mention) -> &'static Token {
+    pub fn site(&self, mention: &Mention<'a>) -> &'a Token {
         self.call_site.unwrap_or(mention.first())
     }
 }
 
-impl Mention {
-    pub(super) fn new(
-        tokens: &'static [Token],
-        index: usize,
-        path: Vec<Name>,
-        usage: Usage,
-    ) -> Self {
+impl<'a> Mention<'a> {
+    pub(super) fn new(tokens: &'a [Token], index: usize, path: Vec<Name>, usage: Usage) -> Self {
         let (targets, needs, from_afar) = Default::default();
         Self { tokens, index, path, usage, is_conditional: false, targets, needs, from_afar }
     }
 
-    pub fn first(&self) -> &'static Token {
+    pub fn first(&self) -> &'a Token {
         &self.tokens[self.index]
     }
 

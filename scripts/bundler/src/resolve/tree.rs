@@ -6,15 +6,15 @@ use crate::load::conditions::is_compiled;
 use crate::syntax::item::{items, Item, ItemKind};
 use crate::syntax::{Name, Token, Tokens};
 
-impl Program<'_> {
+impl<'a> Program<'a> {
     /// Adds the items of a module, the members of a trait or an impl, or what a call makes.
-    pub(super) fn add_items(&mut self, parent: NodeId, tokens: &'static [Token]) {
+    pub(super) fn add_items(&mut self, parent: NodeId, tokens: &'a [Token]) {
         for item in items(tokens) {
             self.add_item(parent, tokens, &item);
         }
     }
 
-    pub(super) fn add_item(&mut self, parent: NodeId, tokens: &'static [Token], item: &Item) {
+    pub(super) fn add_item(&mut self, parent: NodeId, tokens: &'a [Token], item: &Item) {
         let own = &tokens[item.range()];
         let compiled = is_compiled(own, &self.units[self[parent].home]);
         if compiled == Some(false) {
@@ -60,7 +60,7 @@ impl Program<'_> {
         parent: NodeId,
         kind: ItemKind,
         name: Name,
-        tokens: &'static [Token],
+        tokens: &'a [Token],
     ) -> NodeId {
         let id = self.nodes.len();
         let outer = &mut self.nodes[parent];
@@ -141,7 +141,7 @@ impl Program<'_> {
 
     /// Gives each part of a `use` tree a node with its comma, so that it can be removed alone.
     /// `prefix` is the path that leads to the braces around `tree`.
-    fn add_imports(&mut self, parent: NodeId, tree: &'static [Token], prefix: Option<&Mention>) {
+    fn add_imports(&mut self, parent: NodeId, tree: &'a [Token], prefix: Option<&Mention<'a>>) {
         let (segments, end) = path_at(tree, 0);
         let mut import = match prefix {
             Some(outer) if !outer.path.is_empty() => {

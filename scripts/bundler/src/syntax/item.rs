@@ -198,7 +198,14 @@ pub fn end_of_statement(tokens: &[Token], start: usize) -> Option<usize> {
         "$" => None,
         "{" | "if" | "for" | "while" | "loop" | "match" | "unsafe" => end_of_blocks(tokens, head),
         _ if tokens.get(head)?.kind == Kind::Lifetime => end_of_blocks(tokens, head),
-        _ => Some((head..tokens.len()).find(|&index| tokens[index].text == ";")? + 1),
+        _ => {
+            // What is not known here may end at a brace, and the `;` be that of the next statement.
+            let last = (head..tokens.len()).find(|&index| tokens[index].text == ";")?;
+            match end_of_blocks(&tokens[..last], head) {
+                Some(end) if end < last => None,
+                _ => Some(last + 1),
+            }
+        }
     }
 }
 
@@ -269,12 +276,22 @@ mod tests {
 
     #[test]
     fn a_statement_has_a_sure_end_or_none() {
-        for statement in ["#[a] f(S {}).g();", "if let A { a } = b {} else {}", "'a: loop {}", "{}"]
-        {
+        for statement in [
+            "#[a] f(S {}).g();",
+            "if let A { a } = b {} else {}",
+            "'a: loop {}",
+            "{}",
+            "let a = if b { c } else { d };",
+        ] {
             let tokens = code(format!("{statement} next();"));
             assert_eq!(end_of_statement(&tokens, 0), Some(tokens.len() - 3), "{statement}");
         }
-        for text in ["if { a } { b } next();", "match a {}.b(); next();", "field: u8, next: u8"] {
+        for text in [
+            "if { a } { b } next();",
+            "match a {}.b(); next();",
+            "field: u8, next: u8",
+            "const {} next();",
+        ] {
             assert_eq!(end_of_statement(&code(text), 0), None, "{text}");
         }
     }

@@ -110,8 +110,8 @@ pub fn starts_path(tokens: &[Token], index: usize) -> bool {
     let Some(previous) = tokens[..index].last() else { return true };
     match previous.text {
         "crate" | "$crate" | "self" | "Self" | "super" => false,
-        // `a > ::name::B` and `impl<T> ::name::B`, but not `Vec::<T>::name()` or `<T>::name::<U>()`.
-        ">" => matches!(tokens.text(index + 2), "::" | "for") && tokens.text(index + 3) != "<",
+        // `a > ::name` and `impl<T> ::name`, but not `<T>::name`.
+        ">" => !tokens[index].before.is_empty(),
         // The end of a repetition such as `$($segment)::*`, or its separator.
         "(" if tokens.behind(index, 2) == "$" => false,
         _ => {

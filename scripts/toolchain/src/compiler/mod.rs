@@ -27,7 +27,7 @@ pub const SOURCE_NAME: &str = "bundle.rs";
 
 const JUDGES_CONDITIONS: [&str; 2] = ["--cfg=ONLINE_JUDGE", "-Cdebug-assertions=no"];
 
-/// The program, or what the compiler said against it.
+/// The file that the compiler made, or what the compiler said against it.
 pub type Built = Result<PathBuf, Vec<Message>>;
 
 /// What a bundle's text alone does not tell the compiler.
@@ -132,8 +132,8 @@ impl Compiler {
         Ok(Ok(program))
     }
 
-    /// The LLVM IR of a bundle as the judge's conditions decide it, before any optimisation.
-    pub fn llvm_ir(&self, source: &str, flags: &Flags) -> Result<Result<String, Vec<Message>>> {
+    /// A file with the LLVM IR of a bundle as the judge's conditions decide it, before any optimisation.
+    pub fn llvm_ir(&self, source: &str, flags: &Flags) -> Result<Built> {
         let name = format!("{:x}", self.key(&(source, flags)));
         let output = self.scratch().join(format!("{name}.ll"));
         if !output.exists() {
@@ -145,7 +145,7 @@ impl Compiler {
                 return Ok(Err(messages));
             }
         }
-        Ok(Ok(fs::read_to_string(&output).context("read", &output)?))
+        Ok(Ok(output))
     }
 
     fn build(&self, name: &str, source: &str, flags: &[OsString]) -> Result<Built> {
