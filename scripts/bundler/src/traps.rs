@@ -31,6 +31,7 @@ pub fn find(program: &Program, unfit: &[bool]) -> Vec<Warning> {
             found.extend(risk(program, mention).map(|risk| (node, mention, risk)));
         }
     }
+    found.retain(|(_, mention, _)| !follows_flush(mention));
     if found.is_empty() {
         return Vec::new();
     }
@@ -67,9 +68,7 @@ fn ignores_writer(program: &Program, run: &Mention) -> bool {
 
 fn risk(program: &Program, mention: &Mention) -> Option<Risk> {
     let is_std = mention.targets.iter().all(|&id| program[id].kind == ItemKind::Foreign);
-    let statements_before = mention.tokens[..mention.index].rsplit(|token| token.text == ";");
-    let follows_flush = statements_before.take(2).any(|statement| statement.has("flush"));
-    if !is_std || follows_flush {
+    if !is_std {
         return None;
     }
     match (mention.usage, mention.last_name()) {
@@ -83,6 +82,12 @@ fn risk(program: &Program, mention: &Mention) -> Option<Risk> {
         }
         _ => None,
     }
+}
+
+/// Whether the statement with the mention, or the one before it, has flushed.
+fn follows_flush(mention: &Mention) -> bool {
+    let statements = mention.tokens[..mention.index].rsplit(|token| token.text == ";");
+    statements.take(2).any(|statement| statement.has("flush"))
 }
 
 /// What is between the parentheses that follow a path.

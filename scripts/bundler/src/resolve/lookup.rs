@@ -3,6 +3,8 @@
 //! Local variables and generic parameters are unknown here, so a word may seem to mean an item that
 //! one of them hides. That only ever adds an import or keeps an item in vain.
 
+use std::collections::BTreeSet;
+
 use super::{Mention, NodeId, Program, Usage};
 use crate::syntax::item::ItemKind;
 use crate::syntax::role::is_std_macro;
@@ -186,15 +188,11 @@ impl Search<'_> {
         } else if !targets.is_empty() {
             return targets;
         }
-        let root = &program[program[node].home];
-        for &id in
-            root.children.iter().rev().filter(|&&id| program[id].kind == ItemKind::ExternCrate)
-        {
-            let Some(macro_use) = program[id].attribute("macro_use") else { continue };
-            let Some(library) = program.dependency(root.home, program[id].mentions[0].last_name())
-            else {
-                continue;
-            };
+        let home = program[node].home;
+        for &id in program.macro_uses.iter().rev().filter(|&&id| program[id].home == home) {
+            let macro_use = program[id].attribute("macro_use").unwrap_or(&[]);
+            let library = program[id].mentions[0].last_name();
+            let Some(library) = program.dependency(home, library) else { continue };
             let targets = self.in_scope(library, name, Space::Macro);
             if !targets.is_empty() && (macro_use.len() == 1 || macro_use.has(name)) {
                 return self.note_from_afar(targets);
@@ -234,6 +232,7 @@ impl Search<'_> {
         let mut targets = Vec::new();
         // Each scope with the one that imports it.
         let mut scopes = vec![(start, start)];
+        let mut seen = BTreeSet::new();
         let mut next = 0;
         while let Some(&(scope, importer)) = scopes.get(next) {
             next += 1;
@@ -248,7 +247,7 @@ impl Search<'_> {
             }
             for &glob in if hides_globs { &[] } else { bindings(scope, "*") } {
                 let Some(source) = program[glob].glob_source else { continue };
-                if is_visible(glob) && scopes.iter().all(|(seen, _)| *seen != source) {
+                if is_visible(glob) && source != start && seen.insert(source) {
                     scopes.push((source, scope));
                 }
             }

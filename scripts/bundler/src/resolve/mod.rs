@@ -42,10 +42,13 @@ pub struct Program<'a> {
     /// Every name that an item, an import or a dependency has. Most words are none of these.
     bound: BTreeSet<Name>,
     macros: BTreeMap<Name, Vec<NodeId>>,
+    macro_positions: BTreeSet<usize>,
+    /// Each `#[macro_use] extern crate`.
+    macro_uses: Vec<NodeId>,
     /// The traits that declare a member of each name.
     traits_by_member: BTreeMap<Name, Vec<NodeId>>,
-    /// By the macro, the scope of the call, and the number of macros defined before it.
-    called_rules: BTreeMap<(NodeId, NodeId, usize), NodeId>,
+    /// By the macro, the scope of the call, and the position of the last macro defined before it.
+    called_rules: BTreeMap<(NodeId, NodeId, Option<usize>), NodeId>,
     expansion_budget: usize,
     last_expansion: &'a Arena,
 }
@@ -70,6 +73,8 @@ impl<'a> Program<'a> {
             nodes,
             bound: BTreeSet::from(["", "crate", "$crate", "self", "super", "std", "core", "alloc"]),
             macros: BTreeMap::new(),
+            macro_positions: BTreeSet::new(),
+            macro_uses: Vec::new(),
             traits_by_member: BTreeMap::new(),
             called_rules: BTreeMap::new(),
             expansion_budget: MAX_EXPANDED_TOKENS,
@@ -196,9 +201,8 @@ impl<'a> Program<'a> {
     /// The node for a macro's rules as read at `site`. Their names mean what they mean there.
     fn called_rules(&mut self, definition: NodeId, caller: NodeId, site: &'a Token) -> NodeId {
         let scope = self[caller].scope;
-        let all = self.macros.values().flatten();
-        let defined_before = all.filter(|&&id| self[id].position() <= site.id).count();
-        if let Some(&known) = self.called_rules.get(&(definition, scope, defined_before)) {
+        let latest_macro = self.macro_positions.range(..=site.id).next_back().copied();
+        if let Some(&known) = self.called_rules.get(&(definition, scope, latest_macro)) {
             return known;
         }
         // Each block in rules is a new scope, so a macro that calls itself there needs this stop.
@@ -208,7 +212,7 @@ impl<'a> Program<'a> {
             return open;
         }
         let id = self.add_node(scope, ItemKind::CalledRules, "", rules);
-        self.called_rules.insert((definition, scope, defined_before), id);
+        self.called_rules.insert((definition, scope, latest_macro), id);
         self.nodes[id].call_site = Some(site);
         self.nodes[id].is_in_macro = true;
         for index in (0..rules.len()).filter(|&index| rules.behind(index, 1) == "=>") {

@@ -34,6 +34,9 @@ impl<'a> Program<'a> {
             }
             ItemKind::Use => self.add_imports(id, &tokens[item.keyword + 1..item.body()], None),
             ItemKind::ExternCrate => {
+                if self[id].attribute("macro_use").is_some() {
+                    self.macro_uses.push(id);
+                }
                 let path = match tokens[item.keyword + 2].name() {
                     "self" => vec!["crate"],
                     name => vec!["", name],
@@ -97,6 +100,7 @@ impl<'a> Program<'a> {
             (ItemKind::MacroRules, _) => {
                 self.bound.insert(name);
                 self.macros.entry(name).or_default().push(id);
+                self.macro_positions.insert(self[id].position());
                 if self[id].is_exported_macro() {
                     self.nodes[id].visible_in = None;
                     self.bind(self[id].home, id);
