@@ -33,7 +33,9 @@ pub fn refuse_obstacle(units: &[Unit], chain: &[usize]) -> Refusal {
     let from_registry = chain.iter().find(|&&link| units[link].is_from_registry);
     let features = chain.windows(2).find_map(|pair| {
         let (user, used) = (&units[pair[0]], &units[pair[1]]);
-        Some((user.package.clone(), user.enabling_features.get(&used.package)?.clone()))
+        let (_, features) =
+            user.enabling_features.iter().find(|(each, _)| *each == used.package)?;
+        Some((user.package.clone(), features.clone()))
     });
     let providable = from_registry.or(chain.get(1)).map(|&link| units[link].package.clone());
     let remedy = Box::new(Remedy { can_edit: !obstacle.is_from_registry, features, providable });

@@ -6,7 +6,7 @@
 //! move || handle.id        holds all of `handle` in 2018, and only `id` in 2021: a warning
 //! ```
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use cp_toolchain::{Finding, Unit};
 
@@ -36,7 +36,7 @@ impl Bundle<'_> {
                 warnings.push(Warning { package: units[home].package.clone(), place, risk });
             };
 
-            let mut warned = BTreeSet::new();
+            let mut warned = HashSet::new();
             for &Finding { lint, is_sure, ref file, line, .. } in
                 findings.iter().filter(|each| each.unit == home)
             {
@@ -88,7 +88,7 @@ fn editions_of(units: &[Unit], library: usize) -> Editions {
 /// What the kept code of a library holds.
 #[derive(Default)]
 struct Survey {
-    lines: BTreeSet<Origin>,
+    lines: HashSet<Origin>,
     has_rc: bool,
     /// The first `move` closure that reads a field.
     field_capture: Option<Origin>,

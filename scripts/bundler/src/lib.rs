@@ -128,3 +128,55 @@ impl<'a> Bundle<'a> {
         printer.listing.library_lines = first_line..printer.line();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cp_rng::Rng;
+
+    use super::*;
+    use crate::testing::Crates;
+
+    /// Pieces of items, so that some come out nearly whole.
+    const PIECES: &str = "use |mod |pub |extern crate |impl |trait |fn |struct |type |for |as |\
+        lib |a |m |self |super |crate |$crate |:: |; |, |* |$ |! |# |: |=> |< |> |= |. |1 |\
+        macro_rules! m |#[macro_export] |#[macro_use] |#[cfg(test)] |#[cfg(a)] |m!|$a:tt |$a:ty |\
+        $a:item |$a |cfg!|env!|include!|thread_local!|feature |use lib::|() => |cp_io::run";
+
+    fn soup(rng: &mut Rng, depth: usize) -> String {
+        let pieces: Vec<&str> = PIECES.split('|').collect();
+        let mut text = String::new();
+        for _ in 0..rng.range(0..=7) {
+            match rng.range(0..=9) {
+                0 | 1 if depth > 0 => text += &format!("{{{}}}", soup(rng, depth - 1)),
+                2 if depth > 0 => text += &format!("({})", soup(rng, depth - 1)),
+                3 => text += ";",
+                _ => text += *rng.pick(&pieces),
+            }
+        }
+        text
+    }
+
+    #[test]
+    fn nonsense_is_refused_or_printed_with_every_line_in_its_place() {
+        let mut rng = Rng::new(0);
+        let mut printed = 0;
+        for _ in 0..600 {
+            let [solution, library, rule] = [(); 3].map(|()| soup(&mut rng, 3));
+            let library = format!(
+                "macro_rules! m {{ ($($a:tt)*) => {{ {rule} }} }}\nm!({library});\n{library}"
+            );
+            let solution = format!("use lib::*;\n{solution}");
+            let crates =
+                Crates::new(&[("app", &solution), ("lib", &library), ("cp_io", "pub fn run() {}")]);
+            let Ok(bundle) = crates.try_bundle() else { continue };
+            bundle.output_traps();
+            let [pruned, whole] = [Pruning::Bold, Pruning::None].map(|pruning| {
+                let selection = bundle.select(pruning, Reach::OwnModules);
+                bundle.print(&selection, Layout::Aligned, &[]).text.lines().count()
+            });
+            assert_eq!(pruned, whole, "{solution}\n{library}");
+            printed += 1;
+        }
+        assert!(printed > 300);
+    }
+}

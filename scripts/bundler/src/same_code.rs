@@ -10,22 +10,25 @@
 //! @UNUSED = internal constant i8 1
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 struct Module<'a> {
     /// The text that defines each `@symbol`, `%type` and `#attributes`.
-    definitions: BTreeMap<&'a str, &'a str>,
-    /// What the linker can see, in order.
+    definitions: HashMap<&'a str, &'a str>,
+    /// What the linker can see.
     roots: Vec<&'a str>,
     assembly: Vec<&'a str>,
 }
 
 pub fn same_code(first: &str, second: &str) -> bool {
     let (first, second) = (Module::parse(first), Module::parse(second));
-    if first.roots.is_empty() || first.roots != second.roots || first.assembly != second.assembly {
+    if first.roots.is_empty()
+        || first.roots.len() != second.roots.len()
+        || first.assembly != second.assembly
+    {
         return false;
     }
-    let (mut counterparts, mut inverse) = (BTreeMap::new(), BTreeMap::new());
+    let (mut counterparts, mut inverse) = (HashMap::new(), HashMap::new());
     let mut pending: Vec<(&str, &str)> = first.roots.iter().map(|&root| (root, root)).collect();
     while let Some((left, right)) = pending.pop() {
         match (counterparts.insert(left, right), inverse.insert(right, left)) {
@@ -48,7 +51,7 @@ pub fn same_code(first: &str, second: &str) -> bool {
 impl<'a> Module<'a> {
     fn parse(text: &'a str) -> Self {
         let mut module =
-            Self { definitions: BTreeMap::new(), roots: Vec::new(), assembly: Vec::new() };
+            Self { definitions: HashMap::new(), roots: Vec::new(), assembly: Vec::new() };
         let mut rest = text;
         while !rest.is_empty() {
             let end = if rest.starts_with("define ") { rest.find("\n}") } else { rest.find('\n') };
@@ -56,7 +59,6 @@ impl<'a> Module<'a> {
             (entry, rest) = rest.split_at(end.map_or(rest.len(), |end| end + 1));
             module.add(entry);
         }
-        module.roots.sort_unstable();
         module
     }
 

@@ -43,7 +43,7 @@ impl Crates {
         std::fs::write(path, text).unwrap();
     }
 
-    fn try_bundle(&self) -> Result<Bundle<'_>, Refusal> {
+    pub fn try_bundle(&self) -> Result<Bundle<'_>, Refusal> {
         let sources = Sources::load(&self.units, &self.snapshot)?;
         Bundle::new(Box::leak(Box::new(sources)))
     }

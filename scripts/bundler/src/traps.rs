@@ -38,13 +38,17 @@ pub fn find(program: &Program, unfit: &[bool]) -> Vec<Warning> {
     let counts = |mention: &Mention| !mention.is_conditional;
     let reached =
         prune(program, Policy { is_bold: true, cuts_own: &|_| true, unfit, counts: &counts });
-    let mut warnings = Vec::new();
-    for (node, mention, risk) in found.into_iter().filter(|(node, ..)| reached[*node]) {
-        let package = program.units[SOLUTION].package.clone();
-        warnings.push(Warning { package, place: program[node].site(mention).origin, risk });
+    let mut warnings: Vec<Warning> = Vec::new();
+    for (node, mention, risk) in found {
+        let place = program[node].site(mention).origin;
+        if reached[node] && warnings.iter().all(|warning| warning.place != place) {
+            warnings.push(Warning {
+                package: program.units[SOLUTION].package.clone(),
+                place,
+                risk,
+            });
+        }
     }
-    warnings.sort_by_key(|warning| warning.place);
-    warnings.dedup_by_key(|warning| warning.place);
     warnings
 }
 

@@ -1,7 +1,6 @@
 //! The text of a bundle, made as readable as the size limit allows.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::fmt;
 
 use cp_bundler::{Bundle, Layout, Listing, Pruning, Reach, Selection};
@@ -28,7 +27,7 @@ pub struct Draft {
     pub allowed_lints: Vec<String>,
     pub warnings: Vec<String>,
     /// Each with its library's place among the units.
-    pub files_of_other_editions: BTreeMap<&'static str, usize>,
+    pub files_of_other_editions: Vec<(&'static str, usize)>,
 }
 
 impl Draft {
@@ -45,10 +44,10 @@ impl Draft {
         let warnings = bundle.warnings.iter().chain(&of_editions).chain(&traps);
         let warnings = warnings.map(ToString::to_string).collect();
 
-        let mut files_of_other_editions = BTreeMap::new();
+        let mut files_of_other_editions = Vec::new();
         for library in bundle.libraries_of_other_editions() {
             for (file, _) in bundle.files(library) {
-                files_of_other_editions.insert(*file, library);
+                files_of_other_editions.push((*file, library));
             }
         }
         Ok(Self {

@@ -89,8 +89,9 @@ impl<'a> Job<'a> {
         let errors = diagnostics::relocate_errors(&errors, &|line| locate(listing, line));
         let first = messages.iter().find(|message| message.is_error());
         let place = first.and_then(|error| place(error, listing));
-        match place.and_then(|place| draft.files_of_other_editions.get(place.file)) {
-            Some(&unit) => self.refuse(Refusal::of_edition(&self.units, unit, place, errors)),
+        let file = place.map(|place| place.file);
+        match draft.files_of_other_editions.iter().find(|(other, _)| Some(*other) == file) {
+            Some(&(_, unit)) => self.refuse(Refusal::of_edition(&self.units, unit, place, errors)),
             None => self.task.problem.compile_error(errors),
         }
     }

@@ -1,6 +1,5 @@
 //! A package and its targets, from `cargo metadata`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cp_json::Json;
@@ -22,7 +21,7 @@ pub struct Package {
     pub(crate) fields: Vec<(&'static str, String)>,
     pub(crate) dependencies: Vec<Dependency>,
     /// Each feature, with what it turns on.
-    pub(crate) features: BTreeMap<String, Vec<String>>,
+    pub(crate) features: Vec<(String, Vec<String>)>,
     /// The key in the manifest of each optional dependency, and its package.
     pub(crate) optional_dependencies: Vec<(String, String)>,
     pub(crate) has_platform_dependencies: bool,
@@ -78,10 +77,10 @@ impl Package {
             dependency["kind"] == Json::Null
                 && dependency["target"].as_str().is_some_and(|target| target != "cfg(any())")
         };
-        let mut features = BTreeMap::new();
+        let mut features = Vec::new();
         for (name, turned_on) in json["features"].members() {
             let turned_on = turned_on.items().iter().map(|each| each.text().into());
-            features.insert(name.clone(), turned_on.collect());
+            features.push((name.clone(), turned_on.collect()));
         }
         let mut optional_dependencies = Vec::new();
         for dependency in json["dependencies"].items() {

@@ -47,8 +47,6 @@ impl Provided {
         for event in build.stdout.lines().filter_map(|line| Json::parse(line).ok()) {
             provided.note(&event, units);
         }
-        // Cargo reports in the order in which its jobs end.
-        provided.libraries.sort();
         if provided.libraries.len() < wanted.len() {
             return Err(Error::Cargo { stderr: build.stderr });
         }
@@ -71,7 +69,9 @@ impl Provided {
         if let (Some(index), Some(file)) = (index, files.first()) {
             let file = PathBuf::from(file.text());
             let written = fs::metadata(&file).and_then(|file| file.modified()).ok();
-            self.libraries.push((index, units[index].name.clone(), file, written));
+            // Cargo reports in the order in which its jobs end.
+            let place = self.libraries.partition_point(|library| library.0 < index);
+            self.libraries.insert(place, (index, units[index].name.clone(), file, written));
         }
     }
 

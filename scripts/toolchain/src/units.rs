@@ -23,7 +23,7 @@ pub struct Unit {
     /// The name of each dependency in this crate, and its place among the units.
     pub dependencies: Vec<(String, usize)>,
     /// For the package of each optional dependency, the features that are on and ask for it.
-    pub enabling_features: BTreeMap<String, Vec<String>>,
+    pub enabling_features: Vec<(String, Vec<String>)>,
     /// Whether the judge has it, so that it stays out of the bundle.
     pub is_provided: bool,
     pub is_from_registry: bool,
@@ -125,24 +125,21 @@ fn features_of_build(package: &Package, program: &Target) -> Result<Features> {
 }
 
 /// Names a dependency's own, implicit feature only if no other asks for it.
-fn enabling_features(package: &Package, on: &BTreeSet<String>) -> BTreeMap<String, Vec<String>> {
-    let asking_for = |wanted: &str| {
-        let is_wanted =
-            |item: &String| item.trim_start_matches("dep:").split('/').next() == Some(wanted);
-        let asks = |feature: &&String| {
-            package.features.get(*feature).is_some_and(|all| all.iter().any(is_wanted))
-        };
-        let others = on.iter().filter(|feature| *feature != "default" && *feature != wanted);
-        others.filter(asks).cloned().collect::<Vec<String>>()
-    };
-    let mut enabling = BTreeMap::new();
+fn enabling_features(package: &Package, on: &BTreeSet<String>) -> Vec<(String, Vec<String>)> {
+    let mut enabling = Vec::new();
     for (key, dependency) in &package.optional_dependencies {
-        let mut features = asking_for(key);
-        if features.is_empty() && on.contains(key) {
-            features.push(key.clone());
+        let is_key = |item: &String| item.trim_start_matches("dep:").split('/').next() == Some(key);
+        let mut features = Vec::new();
+        for (feature, turned_on) in &package.features {
+            if on.contains(feature) && feature != "default" && turned_on.iter().any(is_key) {
+                features.push(feature.clone());
+            }
+        }
+        if features.len() > 1 {
+            features.retain(|feature| feature != key);
         }
         if !features.is_empty() {
-            enabling.insert(dependency.clone(), features);
+            enabling.push((dependency.clone(), features));
         }
     }
     enabling
@@ -168,7 +165,7 @@ impl Unit {
             features: BTreeSet::new(),
             environment: environment(package, target, &name),
             dependencies: Vec::new(),
-            enabling_features: BTreeMap::new(),
+            enabling_features: Vec::new(),
             is_provided: false,
             is_from_registry: package
                 .source

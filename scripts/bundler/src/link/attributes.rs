@@ -6,8 +6,6 @@
 //!                                                          #![recursion_limit = "300"]
 //! ```
 
-use std::collections::BTreeSet;
-
 use crate::print::text_of;
 use crate::syntax::item::{header_length, items};
 use crate::syntax::literal::string_value;
@@ -54,7 +52,7 @@ fn take(root: &mut Group, names: &[&str]) -> Option<u64> {
 /// The solution's lint levels now reach the libraries. This returns the lints that those must
 /// allow, and turns `forbid` into `deny`, which an `allow` can lift.
 pub fn lints_to_allow(solution: &mut Group) -> Vec<String> {
-    fn collect(tokens: &mut [Token], lints: &mut BTreeSet<String>) {
+    fn collect(tokens: &mut [Token], lints: &mut Vec<String>) {
         for index in 0..tokens.len() {
             if matches!(tokens.behind(index, 1), "deny" | "forbid") {
                 tokens[index - 1].text = "deny";
@@ -66,10 +64,13 @@ pub fn lints_to_allow(solution: &mut Group) -> Vec<String> {
             }
         }
     }
-    let mut lints = BTreeSet::from(["warnings".to_owned()]);
+    let mut lints = Vec::new();
     let header = header_length(&solution.tokens);
     collect(&mut solution.tokens[..header], &mut lints);
-    lints.into_iter().collect()
+    if !lints.iter().any(|lint| lint == "warnings") {
+        lints.push("warnings".into());
+    }
+    lints
 }
 
 #[cfg(test)]

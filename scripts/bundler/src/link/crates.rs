@@ -6,7 +6,7 @@
 //! let num = 1;      =>                              though `num` is a dependency
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashSet};
 
 use super::Modules;
 use crate::dependencies::{is_obstacle, manifest, shortest_way, SOLUTION};
@@ -17,6 +17,7 @@ use crate::syntax::{keep, Name};
 /// How sure it is that one crate names another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Naming {
+    Never,
     /// By a word that a macro is given.
     Perhaps,
     /// Under a condition that the judge decides.
@@ -27,12 +28,12 @@ enum Naming {
 /// For each crate, those that its code names. rustc links no others.
 pub struct Namings<'a> {
     program: &'a Program<'a>,
-    by_user: Vec<BTreeMap<usize, Naming>>,
+    by_user: Vec<Vec<Naming>>,
 }
 
 impl<'a> Namings<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let mut by_user = vec![BTreeMap::new(); program.units.len()];
+        let mut by_user = vec![vec![Naming::Never; program.units.len()]; program.units.len()];
         for (node, mention) in program.mentions() {
             let naming = match mention.is_sure() {
                 false => Naming::Perhaps,
@@ -43,8 +44,7 @@ impl<'a> Namings<'a> {
             for &id in &mention.needs {
                 let used = program[id].home;
                 if used != user && used != SOLUTION && !program.units[used].is_provided {
-                    let strongest = by_user[user].entry(used).or_insert(naming);
-                    *strongest = naming.max(*strongest);
+                    by_user[user][used] = naming.max(by_user[user][used]);
                 }
             }
         }
@@ -84,8 +84,9 @@ impl<'a> Namings<'a> {
                 warn(home, manifest(&units[home]), Risk::PlatformDependencies);
             }
         }
-        let unsure = &libraries - &self.reached(Naming::Always);
-        for node in self.program.nodes.iter().filter(|node| unsure.contains(&node.home)) {
+        let linked = self.reached(Naming::Always);
+        let is_unsure = |home| libraries.contains(&home) && !linked.contains(&home);
+        for node in self.program.nodes.iter().filter(|node| is_unsure(node.home)) {
             if node.attribute("global_allocator").is_some() {
                 warn(node.home, node.tokens[0].origin, Risk::AllocatorMayBeUnlinked);
             }
@@ -99,8 +100,7 @@ impl<'a> Namings<'a> {
     }
 
     fn named_by(&self, user: usize, least: Naming) -> Vec<usize> {
-        let named = self.by_user[user].iter().filter(|(_, naming)| **naming >= least);
-        named.map(|(used, _)| *used).collect()
+        (0..self.by_user.len()).filter(|&used| self.by_user[user][used] >= least).collect()
     }
 
     /// The libraries that namings at least this sure lead to from the solution.
@@ -120,7 +120,7 @@ impl<'a> Namings<'a> {
 pub fn module_names(program: &Program, libraries: &BTreeSet<usize>) -> Modules {
     let units = program.units;
     let provided = units.iter().filter(|unit| unit.is_provided).map(|unit| unit.name.as_str());
-    let mut taken: BTreeSet<&str> = provided.chain(["std", "core", "alloc"]).collect();
+    let mut taken: HashSet<&str> = provided.chain(["std", "core", "alloc"]).collect();
     let mut modules = Modules::new();
     for &library in libraries {
         let alias = units[SOLUTION].dependencies.iter().find(|(_, index)| *index == library);

@@ -11,7 +11,7 @@
 //!                                        }
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use super::patches::Patches;
 use super::paths::{import_as, Anchors};
@@ -27,17 +27,17 @@ struct Supplier<'a> {
     modules: &'a Modules,
     patches: &'a mut Patches,
     /// Each module with the macros of std that it calls.
-    std_calls: BTreeSet<(NodeId, Name)>,
+    std_calls: HashSet<(NodeId, Name)>,
 }
 
 pub fn supply(
     program: &Program,
     modules: &Modules,
-    anchors: &BTreeMap<usize, Anchors>,
+    anchors: &HashMap<usize, Anchors>,
     patches: &mut Patches,
 ) -> Result<(), Refusal> {
     let mentions = program.mentions();
-    let mut supplier = Supplier { program, modules, patches, std_calls: BTreeSet::new() };
+    let mut supplier = Supplier { program, modules, patches, std_calls: HashSet::new() };
     for (node, mention) in &mentions {
         if mention.usage == Usage::Call && mention.path.len() == 1 && mention.targets.is_empty() {
             supplier.std_calls.insert((program.module_of(*node), mention.path[0]));

@@ -10,7 +10,7 @@ mod patches;
 mod paths;
 mod rules;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use crate::dependencies::{refusal, SOLUTION};
 use crate::error::Refusal;
@@ -42,25 +42,26 @@ pub struct Library {
 }
 
 /// The name of the module that holds each library of the bundle, by the library's root.
-type Modules = BTreeMap<NodeId, String>;
+type Modules = HashMap<NodeId, String>;
 
+/// `homes` has the places among the units of the libraries to hold.
 pub fn link(
     program: &Program,
-    libraries: &BTreeSet<usize>,
+    homes: &BTreeSet<usize>,
     sources: &Sources,
 ) -> Result<Linked, Refusal> {
-    let modules = crates::module_names(program, libraries);
-    let homes = || [SOLUTION].into_iter().chain(libraries.iter().copied());
-    let anchors: BTreeMap<usize, Anchors> =
-        homes().map(|home| (home, Anchors::new(program, &modules, home))).collect();
+    let modules = crates::module_names(program, homes);
+    let mut anchors = HashMap::new();
+    for &home in [SOLUTION].iter().chain(homes) {
+        anchors.insert(home, Anchors::new(program, &modules, home));
+    }
 
     let mut patches = Patches::new(sources.last_id);
     exports::rename(program, &modules, &mut patches);
     imports::supply(program, &modules, &anchors, &mut patches)?;
     let rules = rules::Callers::new(program, &anchors, sources.snapshot);
 
-    let mut roots = BTreeMap::new();
-    for home in homes() {
+    let rewrite = |home: usize| {
         let mut root = program.crates[home].root.clone().unwrap_or_else(Group::empty);
         let refuse = |fault| refusal(program.units, home, fault);
         anchors[&home].rewrite(&mut root).map_err(refuse)?;
@@ -70,12 +71,12 @@ pub fn link(
             exports::share_generated(&mut root);
         }
         patches.apply(&mut root);
-        roots.insert(home, root);
-    }
-
-    let mut solution = roots.remove(&SOLUTION).unwrap_or_else(Group::empty);
+        Ok(root)
+    };
+    let mut solution = rewrite(SOLUTION)?;
     let mut libraries = Vec::new();
-    for (home, mut root) in roots {
+    for &home in homes {
+        let mut root = rewrite(home)?;
         attributes::move_to_root(&mut root, &mut solution);
         let allowed = attributes::lints_to_allow(&mut solution).join(", ");
         let heading = format!("\n// {}\n#[allow({allowed})]\n", title(program, home));

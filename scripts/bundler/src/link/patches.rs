@@ -1,17 +1,18 @@
 //! Changes to tokens that are known by id, so that a pass can go from a node straight to its text.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::resolve::{Node, NodeId};
 use crate::syntax::{code, Edits, Group, Token};
 
 #[derive(Default)]
 pub struct Patches {
-    replaced: BTreeMap<usize, String>,
-    followed: BTreeMap<usize, String>,
-    /// By the id of a closing delimiter: each item to put in front of it, and its place in
-    /// `additions`.
-    appended: BTreeMap<usize, BTreeMap<String, usize>>,
+    replaced: HashMap<usize, String>,
+    followed: HashMap<usize, String>,
+    /// By the id of a closing delimiter: each item to put in front of it, and its tokens' id.
+    appended: HashMap<usize, Vec<(String, usize)>>,
+    /// The place in `additions` of each of those, by the same id and its text.
+    places: HashMap<(usize, String), usize>,
     /// The id of each appended item's tokens, and the nodes that need it.
     pub additions: Vec<(usize, Vec<NodeId>)>,
     pub last_id: usize,
@@ -32,11 +33,12 @@ impl Patches {
 
     /// Puts `item` at the end of `module`, once, for as long as any `reason` for it is kept.
     pub fn append(&mut self, module: &Node, item: String, reason: NodeId) {
-        let items = self.appended.entry(module.end_id).or_default();
-        let index = *items.entry(item).or_insert(self.additions.len());
+        let index =
+            *self.places.entry((module.end_id, item.clone())).or_insert(self.additions.len());
         if index == self.additions.len() {
             self.last_id += 1;
             self.additions.push((self.last_id, Vec::new()));
+            self.appended.entry(module.end_id).or_default().push((item, self.last_id));
         }
         self.additions[index].1.push(reason);
     }
@@ -59,8 +61,7 @@ impl Patches {
             }
         }
         edits.apply(group);
-        for (item, &index) in self.appended.get(&group.close.id).into_iter().flatten() {
-            let id = self.additions[index].0;
+        for &(ref item, id) in self.appended.get(&group.close.id).into_iter().flatten() {
             group
                 .tokens
                 .extend(code(format!("\n{item}")).into_iter().map(|token| Token { id, ..token }));

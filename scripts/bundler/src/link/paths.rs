@@ -8,7 +8,7 @@
 //! extern crate base;     =>   use crate::base;
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::Modules;
 use crate::dependencies::SOLUTION;
@@ -23,9 +23,9 @@ use crate::syntax::{code, Edits, Group, Token, Tokens};
 pub struct Anchors {
     pub home: String,
     /// The path for each name of the crate's extern prelude that is not in the bundle's.
-    pub externs: BTreeMap<String, String>,
+    pub externs: HashMap<String, String>,
     /// The same for what `extern crate` can name.
-    dependencies: BTreeMap<String, String>,
+    dependencies: HashMap<String, String>,
     /// Off for rules that several crates call. A method must be hidden even then, or it would win
     /// over a trait's in the other crates.
     pub narrows_all: bool,
@@ -40,7 +40,7 @@ impl Anchors {
             _ => None,
         };
         let own_path = path_of(home).unwrap_or_default();
-        let mut dependencies = BTreeMap::new();
+        let mut dependencies = HashMap::new();
         for (name, root) in &program.units[home].dependencies {
             let moved = path_of(*root).filter(|path| path.strip_prefix("::") != Some(name));
             dependencies.extend(moved.map(|path| (name.clone(), path)));

@@ -6,7 +6,7 @@
 //! () => { (crate::MOD, cfg!(feature = "local")) }   =>   () => { (crate::MOD, true) }
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use cp_system::Snapshot;
 
@@ -25,19 +25,19 @@ type Caller = (usize, &'static str);
 
 pub struct Callers<'a> {
     program: &'a Program<'a>,
-    anchors: &'a BTreeMap<usize, Anchors>,
+    anchors: &'a HashMap<usize, Anchors>,
     snapshot: &'a Snapshot,
     /// By the id of the group that holds a macro's rules.
-    of_rules: BTreeMap<usize, BTreeSet<Caller>>,
+    of_rules: HashMap<usize, Vec<Caller>>,
 }
 
 impl<'a> Callers<'a> {
     pub fn new(
         program: &'a Program,
-        anchors: &'a BTreeMap<usize, Anchors>,
+        anchors: &'a HashMap<usize, Anchors>,
         snapshot: &'a Snapshot,
     ) -> Self {
-        let mut of_rules: BTreeMap<usize, BTreeSet<Caller>> = BTreeMap::new();
+        let mut of_rules: HashMap<usize, Vec<Caller>> = HashMap::new();
         for (id, mention) in program.mentions() {
             let node = &program[id];
             if mention.usage == Usage::Import || !anchors.contains_key(&node.home) {
@@ -47,7 +47,10 @@ impl<'a> Callers<'a> {
             let macros = targets.filter(|target| target.kind == ItemKind::MacroRules);
             for rules in macros.filter_map(|definition| definition.body_token()) {
                 let caller = (node.home, node.site(mention).origin.file);
-                of_rules.entry(rules.id).or_default().insert(caller);
+                let callers = of_rules.entry(rules.id).or_default();
+                if !callers.ends_with(&[caller]) {
+                    callers.push(caller);
+                }
             }
         }
         Self { program, anchors, snapshot, of_rules }
@@ -71,15 +74,15 @@ impl<'a> Callers<'a> {
 
     fn settle_rules(&self, body: &mut Token, name: &'static str, home: usize) -> Result<(), Fault> {
         let Some(rules) = &mut body.group else { return Ok(()) };
-        let own = BTreeSet::from([(home, body.origin.file)]);
-        let mut callers = Vec::from_iter(self.of_rules.get(&body.id).unwrap_or(&own));
+        let own = vec![(home, body.origin.file)];
+        let mut callers = self.of_rules.get(&body.id).cloned().unwrap_or(own);
         let is_shared = callers.iter().any(|(home, _)| *home != callers[0].0);
         if !rules.tokens.has("include_str") && !rules.tokens.has("include_bytes") {
             callers.dedup_by_key(|(home, _)| *home);
         }
 
         let mut versions = Vec::new();
-        for &(home, file) in callers {
+        for (home, file) in callers {
             let unit = &self.program.units[home];
             let hidden = &self.program.crates[home].hidden_builtins;
             let mut version = rules.clone();

@@ -7,7 +7,7 @@ mod files;
 mod modules;
 mod strip;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use cp_system::Snapshot;
 use cp_toolchain::Unit;
@@ -79,7 +79,7 @@ impl<'a> Sources<'a> {
         Ok(self.crates[index].root.insert(root))
     }
 
-    fn next_to_read(&self, occurs: &BTreeMap<&str, bool>) -> Option<usize> {
+    fn next_to_read(&self, occurs: &HashMap<&str, bool>) -> Option<usize> {
         let is_read = |index: usize| self.crates[index].root.is_some();
         for user in (0..self.units.len()).filter(|&index| is_read(index)) {
             for &(ref name, index) in &self.units[user].dependencies {
@@ -95,7 +95,7 @@ impl<'a> Sources<'a> {
     }
 }
 
-fn note_words(tokens: &[Token], occurs: &mut BTreeMap<&str, bool>) {
+fn note_words(tokens: &[Token], occurs: &mut HashMap<&str, bool>) {
     for token in tokens {
         if let Some(group) = &token.group {
             note_words(&group.tokens, occurs);

@@ -1,11 +1,11 @@
 //! Facts about what the program needs, and rules that lead from some to others. Each fires once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::resolve::NodeId;
 use crate::syntax::Name;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
     Kept(NodeId),
     Unfit(NodeId),
@@ -20,7 +20,7 @@ pub enum Fact {
 }
 
 /// Tells `input.line()` from `output.line(1)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arity {
     OnlySelf,
     Other,
@@ -30,7 +30,7 @@ pub enum Arity {
 pub struct Rules {
     /// For each rule: how many conditions are still open, and what follows when none is.
     rules: Vec<(usize, Vec<Fact>)>,
-    waiting: BTreeMap<Fact, Vec<usize>>,
+    waiting: HashMap<Fact, Vec<usize>>,
     known: Vec<Fact>,
 }
 
@@ -45,8 +45,8 @@ impl Rules {
         self.rules.push((conditions.len(), consequences));
     }
 
-    pub fn conclude(mut self) -> BTreeSet<Fact> {
-        let mut facts = BTreeSet::new();
+    pub fn conclude(mut self) -> HashSet<Fact> {
+        let mut facts = HashSet::new();
         while let Some(fact) = self.known.pop() {
             facts.insert(fact);
             for rule in self.waiting.remove(&fact).unwrap_or_default() {

@@ -89,7 +89,6 @@ impl Program<'_> {
         visible.retain(|&id| {
             self[id].position() <= site && self.ancestors(node).any(|own| own == self.reach(id))
         });
-        visible.sort_by_key(|&id| self[id].position());
         let last_sure = visible.iter().rposition(|&id| !self[id].is_conditional);
         visible.split_off(last_sure.unwrap_or(0))
     }

@@ -5,7 +5,7 @@ use crate::load::conditions::is_compiled;
 use crate::syntax::item::{
     after_attributes, end_of_statement, is_boundary, item_at, Item, ItemKind,
 };
-use crate::syntax::role::{is_macro_call, is_member, starts_path, Role};
+use crate::syntax::role::{is_macro_call, is_member, path_at, starts_path, Role};
 use crate::syntax::{Kind, Name, Token, Tokens};
 
 /// What encloses the tokens at hand.
@@ -153,7 +153,7 @@ fn mention_at(
         return None;
     }
     let (path, end) = path_at(tokens, index);
-    let usage = if path.is_empty() {
+    let usage = if end == index {
         return None;
     } else if is_macro_call(tokens, end - 1) {
         Usage::Call
@@ -165,28 +165,6 @@ fn mention_at(
         Usage::Path
     };
     Some((path, usage, end))
-}
-
-/// The segments of the path at `start`, and the index past the last of them.
-pub fn path_at(tokens: &[Token], start: usize) -> (Vec<Name>, usize) {
-    let is_segment = |index: usize| {
-        let is_keyword =
-            matches!(tokens.text(index), "crate" | "$crate" | "self" | "Self" | "super");
-        is_keyword || index < tokens.len() && tokens[index].is_name()
-    };
-    let mut path = Vec::new();
-    let mut end = start;
-    if tokens.text(start) == "::" {
-        path.push("");
-    } else if is_segment(start) {
-        path.push(tokens[start].name());
-        end += 1;
-    }
-    while tokens.text(end) == "::" && is_segment(end + 1) {
-        path.push(tokens[end + 1].name());
-        end += 2;
-    }
-    (path, end)
 }
 
 /// Knows `1.5`, `1e9` and `1f64`.

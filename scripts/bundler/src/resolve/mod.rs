@@ -16,7 +16,7 @@ mod node;
 mod tests;
 mod tree;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use cp_toolchain::Unit;
 
@@ -40,15 +40,16 @@ pub struct Program<'a> {
     /// Each crate's root comes first, at the crate's own index, and then that of std.
     pub nodes: Vec<Node<'a>>,
     /// Every name that an item, an import or a dependency has. Most words are none of these.
-    bound: BTreeSet<Name>,
-    macros: BTreeMap<Name, Vec<NodeId>>,
+    bound: HashSet<Name>,
+    /// Those of each name, in the order of their positions.
+    macros: HashMap<Name, Vec<NodeId>>,
     macro_positions: BTreeSet<usize>,
     /// Each `#[macro_use] extern crate`.
     macro_uses: Vec<NodeId>,
     /// The traits that declare a member of each name.
-    traits_by_member: BTreeMap<Name, Vec<NodeId>>,
+    traits_by_member: HashMap<Name, Vec<NodeId>>,
     /// By the macro, the scope of the call, and the position of the last macro defined before it.
-    called_rules: BTreeMap<(NodeId, NodeId, Option<usize>), NodeId>,
+    called_rules: HashMap<(NodeId, NodeId, Option<usize>), NodeId>,
     expansion_budget: usize,
     last_expansion: &'a Arena,
 }
@@ -71,12 +72,12 @@ impl<'a> Program<'a> {
             units,
             crates,
             nodes,
-            bound: BTreeSet::from(["", "crate", "$crate", "self", "super", "std", "core", "alloc"]),
-            macros: BTreeMap::new(),
+            bound: HashSet::from(["", "crate", "$crate", "self", "super", "std", "core", "alloc"]),
+            macros: HashMap::new(),
             macro_positions: BTreeSet::new(),
             macro_uses: Vec::new(),
-            traits_by_member: BTreeMap::new(),
-            called_rules: BTreeMap::new(),
+            traits_by_member: HashMap::new(),
+            called_rules: HashMap::new(),
             expansion_budget: MAX_EXPANDED_TOKENS,
             last_expansion: &sources.expansions,
         };

@@ -1,6 +1,6 @@
 //! What `resolve` knows of one piece of code.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::Space;
@@ -37,7 +37,7 @@ pub struct Node<'a> {
     /// Those of its own tokens, and not of its children. Imports and calls begin with their path.
     pub mentions: Vec<Mention<'a>>,
     /// In a scope, what each name is bound to. The globs are under `*`.
-    pub names: BTreeMap<Name, Vec<NodeId>>,
+    pub names: HashMap<Name, Vec<NodeId>>,
     /// For a glob, what it imports from.
     pub glob_source: Option<NodeId>,
 }
@@ -92,7 +92,7 @@ impl<'a> Node<'a> {
             is_conditional: false,
             is_expanded: false,
             mentions: Vec::new(),
-            names: BTreeMap::new(),
+            names: HashMap::new(),
             glob_source: None,
         }
     }

@@ -1,9 +1,10 @@
 //! Makes a node of each item, and binds its name in its scope.
 
-use super::mentions::{path_at, Setting};
+use super::mentions::Setting;
 use super::{Mention, Node, NodeId, Program, Usage};
 use crate::load::conditions::is_compiled;
 use crate::syntax::item::{items, Item, ItemKind};
+use crate::syntax::role::path_at;
 use crate::syntax::{Name, Token, Tokens};
 
 impl<'a> Program<'a> {
@@ -99,8 +100,12 @@ impl<'a> Program<'a> {
         match (self[id].kind, self[holder].kind) {
             (ItemKind::MacroRules, _) => {
                 self.bound.insert(name);
-                self.macros.entry(name).or_default().push(id);
-                self.macro_positions.insert(self[id].position());
+                let (nodes, position) = (&self.nodes, self.nodes[id].position());
+                let namesakes = self.macros.entry(name).or_default();
+                let earlier =
+                    namesakes.partition_point(|&other| nodes[other].position() <= position);
+                namesakes.insert(earlier, id);
+                self.macro_positions.insert(position);
                 if self[id].is_exported_macro() {
                     self.nodes[id].visible_in = None;
                     self.bind(self[id].home, id);

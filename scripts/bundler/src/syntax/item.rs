@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::role::Role;
+use super::role::{is_macro_call, path_at, Role};
 use super::{Kind, Name, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -175,14 +175,11 @@ pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
             (ItemKind::MacroRules, name_at(2)?, end_of_macro(tokens, keyword + 3)?)
         }
         _ => {
-            let is_path = |token: &&Token| token.kind == Kind::Ident || token.text == "::";
-            let bang = keyword + tokens[keyword..].iter().take_while(is_path).count();
-            tokens.get(bang + 1)?;
-            let Role::Arguments(name) = Role::of(tokens, bang + 1) else { return None };
-            let is_statement = tokens[keyword..bang]
-                .iter()
-                .all(|token| !matches!(token.text, "if" | "match" | "while" | "for"));
-            (ItemKind::MacroCall, name, end_of_macro(tokens, bang + 1).filter(|_| is_statement)?)
+            let (_, bang) = path_at(tokens, keyword);
+            if bang == keyword || !is_macro_call(tokens, bang - 1) {
+                return None;
+            }
+            (ItemKind::MacroCall, tokens[bang - 1].name(), end_of_macro(tokens, bang + 1)?)
         }
     };
     Some(Item { kind, name, start, visibility, keyword, end: last + 1 })

@@ -105,6 +105,28 @@ pub fn std_call_start(tokens: &[Token], index: usize) -> Option<usize> {
     }
 }
 
+/// The segments of the path at `start`, and the index past the last of them.
+pub fn path_at(tokens: &[Token], start: usize) -> (Vec<Name>, usize) {
+    let is_segment = |index: usize| {
+        let is_keyword =
+            matches!(tokens.text(index), "crate" | "$crate" | "self" | "Self" | "super");
+        is_keyword || index < tokens.len() && tokens[index].is_name()
+    };
+    let mut path = Vec::new();
+    let mut end = start;
+    if tokens.text(start) == "::" {
+        path.push("");
+    } else if is_segment(start) {
+        path.push(tokens[start].name());
+        end += 1;
+    }
+    while tokens.text(end) == "::" && is_segment(end + 1) {
+        path.push(tokens[end + 1].name());
+        end += 2;
+    }
+    (path, end)
+}
+
 /// Whether the `::` at `index` begins a path, rather than continuing one.
 pub fn starts_path(tokens: &[Token], index: usize) -> bool {
     let Some(previous) = tokens[..index].last() else { return true };

@@ -18,7 +18,7 @@ pub fn code(text: impl Into<String>) -> Vec<Token> {
 }
 
 /// A place in the user's files. Generated tokens have no file, and a whole file has no line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub file: &'static str,
     pub line: u32,

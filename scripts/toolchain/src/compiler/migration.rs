@@ -1,6 +1,5 @@
 //! Asks rustc's migration lints whether a library would behave differently in another edition.
 
-use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
@@ -49,7 +48,7 @@ struct Linter<'a> {
     units: &'a [Unit],
     libraries: &'a [usize],
     flags: &'a Flags,
-    done: BTreeSet<usize>,
+    done: Vec<usize>,
     /// A line `UNIT LINT LINE FILE` for each.
     findings: String,
 }
@@ -89,9 +88,10 @@ impl Linter<'_> {
     /// Checks a library after its dependencies, as the older of the two editions: lints look
     /// forward. Returns the first library that does not compile.
     fn lint(&mut self, index: usize) -> Result<Option<Linted>> {
-        if !self.done.insert(index) {
+        if self.done.contains(&index) {
             return Ok(None);
         }
+        self.done.push(index);
         let unit = &self.units[index];
         let older = unit.edition.min(self.flags.edition);
         let newer = unit.edition.max(self.flags.edition);
