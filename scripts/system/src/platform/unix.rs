@@ -101,7 +101,7 @@ impl Process {
     /// The system's peak of memory starts at the parent's size. Where that is large enough to
     /// matter, and hides the program's own peak, `sampled_memory` has to do.
     pub fn reap(&self, _: &mut Child, sampled_memory: u64) -> io::Result<(ExitStatus, Usage)> {
-        const NEGLIGIBLE: u64 = 4 << 20;
+        const NEGLIGIBLE: u64 = 8 << 20;
         const TOUCHED_BEFORE_EXEC: u64 = 2 << 20;
         let (status, mut usage) = posix::reap(self.id)?;
         if (NEGLIGIBLE..self.inherited_memory + TOUCHED_BEFORE_EXEC).contains(&usage.memory) {
