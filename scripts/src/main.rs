@@ -21,9 +21,9 @@ use cp_system::process;
 
 fn main() -> ExitCode {
     const BY_SIGNAL: u8 = 128;
-    let status = process::supervise(|| {
+    let code = process::supervise(|| {
         let words: Vec<_> = std::env::args_os().skip(1).collect();
-        commands::run(&words).unwrap_or_else(|error| error.report())
+        commands::run(&words).unwrap_or_else(|error| error.report()) as u8
     });
-    process::interrupt().map_or(status as u8, |signal| BY_SIGNAL + signal).into()
+    process::interrupt().map_or(code, |signal| BY_SIGNAL + signal).into()
 }

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::sync::mpsc::{channel, Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -17,11 +17,11 @@ const PORTS: [u16; 7] = [27121, 10045, 10043, 10042, 6174, 4244, 1327];
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
 type Arrival = Result<Statement, Refusal>;
+type Queue = Arc<Mutex<Vec<Arrival>>>;
 
 pub struct Server {
     pub port: u16,
-    /// In the order of the answers.
-    pub arrivals: Receiver<Arrival>,
+    queue: Queue,
 }
 
 pub enum BindError {
@@ -36,12 +36,17 @@ impl Server {
             Some(port) => bind(port).map_err(|cause| BindError::Port(port, cause))?,
             None => PORTS.iter().find_map(|&port| bind(port).ok()).ok_or(BindError::NoFreePort)?,
         };
-        let (queue, arrivals) = channel();
+        let queue = Queue::default();
         for listener in listeners {
             let queue = queue.clone();
             thread::spawn(move || accept(&listener, &queue));
         }
-        Ok(Self { port, arrivals })
+        Ok(Self { port, queue })
+    }
+
+    /// What has come since the last call, in the order of the answers.
+    pub fn take_arrivals(&self) -> Vec<Arrival> {
+        std::mem::take(&mut self.queue.lock().expect("nothing panics with the lock"))
     }
 }
 
@@ -56,7 +61,7 @@ fn bind(port: u16) -> io::Result<(u16, Vec<TcpListener>)> {
     }
 }
 
-fn accept(listener: &TcpListener, queue: &Sender<Arrival>) {
+fn accept(listener: &TcpListener, queue: &Queue) {
     const PAUSE: Duration = Duration::from_millis(20);
     for client in listener.incoming() {
         let queue = queue.clone();
@@ -69,7 +74,7 @@ fn accept(listener: &TcpListener, queue: &Sender<Arrival>) {
     }
 }
 
-fn answer(mut client: &TcpStream, queue: &Sender<Arrival>) -> io::Result<()> {
+fn answer(mut client: &TcpStream, queue: &Queue) -> io::Result<()> {
     client.set_read_timeout(Some(LONGEST_SILENCE))?;
     let mut request = BufReader::new(client);
     // Browsers open connections that they never use.
@@ -79,7 +84,7 @@ fn answer(mut client: &TcpStream, queue: &Sender<Arrival>) -> io::Result<()> {
     let arrival =
         http::read_body(&mut request, &mut client).and_then(|body| Statement::parse(&body));
     let status = arrival.as_ref().map_or_else(Refusal::status, |_| "200 OK");
-    let _ = queue.send(arrival);
+    queue.lock().expect("nothing panics with the lock").push(arrival);
     client.write_all(http::response(status).as_bytes())?;
 
     // Closing with some of the request unread would destroy the answer on its way.

@@ -9,7 +9,6 @@ mod scanner;
 mod tests;
 mod tokens;
 
-use std::collections::BTreeSet;
 use std::io::{self, Read, Seek};
 
 use scanner::Scanner;
@@ -80,7 +79,7 @@ pub fn is_blank(text: &mut dyn Text) -> io::Result<bool> {
 }
 
 /// The indices of all the lines, of either text, that hold a difference.
-pub fn differing_lines(answer: &[Vec<u8>], output: &[Vec<u8>], rule: Rule) -> BTreeSet<usize> {
+pub fn differing_lines(answer: &[Vec<u8>], output: &[Vec<u8>], rule: Rule) -> Vec<usize> {
     match rule.unit {
         Unit::Lines => lines::differing_lines(answer, output, rule),
         Unit::Tokens { .. } => tokens::differing_lines(answer, output, rule),

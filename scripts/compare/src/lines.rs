@@ -1,6 +1,5 @@
 //! Comparison by line.
 
-use std::collections::BTreeSet;
 use std::io;
 
 use crate::scanner::{is_space, Scanner};
@@ -43,7 +42,7 @@ fn common_prefix(left: &[u8], right: &[u8], rule: Rule) -> usize {
     left.iter().zip(right).take_while(is_same).count()
 }
 
-pub fn differing_lines(left: &[Vec<u8>], right: &[Vec<u8>], rule: Rule) -> BTreeSet<usize> {
+pub fn differing_lines(left: &[Vec<u8>], right: &[Vec<u8>], rule: Rule) -> Vec<usize> {
     let differs = |&index: &usize| !rule.is_same(trimmed(left, index), trimmed(right, index));
     (0..left.len().max(right.len())).filter(differs).collect()
 }

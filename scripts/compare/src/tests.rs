@@ -113,5 +113,5 @@ fn a_number_out_of_tolerance_comes_with_its_deviation() {
 #[test]
 fn a_token_is_marked_on_its_line_of_the_output() {
     let (answer, output) = (lines_of("1.0 2.0 3.0"), lines_of("1.0000001\n2.1\n3"));
-    assert_eq!(Vec::from_iter(differing_lines(&answer, &output, FLOATS)), [1]);
+    assert_eq!(differing_lines(&answer, &output, FLOATS), [1]);
 }

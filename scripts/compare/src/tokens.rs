@@ -1,6 +1,5 @@
 //! Comparison by token, with or without a tolerance.
 
-use std::collections::BTreeSet;
 use std::io;
 
 use crate::scanner::{is_space, Scanner};
@@ -69,18 +68,19 @@ fn is_tolerated(deviation: Option<Deviation>, rule: Rule) -> bool {
     !deviation.of_integers && deviation.absolute <= allowed
 }
 
-pub fn differing_lines(left: &[Vec<u8>], right: &[Vec<u8>], rule: Rule) -> BTreeSet<usize> {
+pub fn differing_lines(left: &[Vec<u8>], right: &[Vec<u8>], rule: Rule) -> Vec<usize> {
     let (left, right) = (with_line_indices(left), with_line_indices(right));
-    let mut lines = BTreeSet::new();
-    for index in 0..left.len().max(right.len()) {
-        match (left.get(index), right.get(index)) {
-            (Some((_, expected)), Some((_, actual)))
-                if rule.is_same(expected, actual)
-                    || is_tolerated(deviation(expected, actual, rule), rule) => {}
-            (_, Some((line, _))) | (Some((line, _)), None) => drop(lines.insert(*line)),
-            (None, None) => {}
+    let mut lines = Vec::new();
+    for (index, &(line, actual)) in right.iter().enumerate() {
+        let is_right = left.get(index).is_some_and(|&(_, expected)| {
+            rule.is_same(expected, actual) || is_tolerated(deviation(expected, actual, rule), rule)
+        });
+        if !is_right {
+            lines.push(line);
         }
     }
+    lines.extend(left.iter().skip(right.len()).map(|&(line, _)| line));
+    lines.dedup();
     lines
 }
 

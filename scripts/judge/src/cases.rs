@@ -1,6 +1,5 @@
 //! Finds the tests in a folder, in any of the layouts that judges offer for download.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,45 +20,53 @@ pub struct Cases {
     pub strays: Vec<PathBuf>,
 }
 
+/// A file's path below the data folder, as a case's name has it, and its full path.
+type Found = (String, PathBuf);
+
 pub fn find(folder: &Path) -> Result<Cases> {
-    let mut found = BTreeMap::new();
+    let mut found = Vec::new();
     list(folder, "", &mut Vec::new(), &mut found)?;
+    found.sort_unstable_by(|(left, _), (right, _)| left.cmp(right));
+    let place_of = |name: &String| found.binary_search_by(|(other, _)| other.cmp(name)).ok();
 
     let mut all = Vec::new();
-    let mut paired = BTreeSet::new();
+    let mut is_paired = vec![false; found.len()];
     for (name, input) in &found {
         let (candidates, is_surely_input) = answer_names(name);
-        let answers: Vec<&PathBuf> =
-            candidates.iter().filter_map(|candidate| found.get(candidate)).collect();
-        if let [first, second, ..] = answers[..] {
-            let read = |path: &Path| fs::read(path).context("read", path);
-            if read(first)? != read(second)? {
-                let answers = [first.clone(), second.clone()];
-                return Err(Error::TwoAnswers { input: input.clone(), answers });
-            }
+        let mut answers = Vec::new();
+        for place in candidates.iter().filter_map(place_of) {
+            is_paired[place] = true;
+            answers.push(found[place].1.clone());
         }
+        check_agree(input, &answers)?;
         if is_surely_input || !answers.is_empty() {
             let name = name.strip_suffix(".in").unwrap_or(name).into();
-            let answer = answers.first().map(|&path| path.clone());
+            let answer = answers.into_iter().next();
             all.push(Case { name, test: Test { input: input.clone(), answer } });
-            paired.extend(answers.iter().map(|path| path.as_os_str()));
         }
     }
     all.sort_by_cached_key(|case| natural_order(&case.name));
-    let is_answer =
-        |name: &str| name.ends_with(".out") || name.ends_with(".ans") || name.contains(".out.");
-    let strays =
-        found.iter().filter(|(name, path)| is_answer(name) && !paired.contains(path.as_os_str()));
-    Ok(Cases { all, strays: strays.map(|(_, path)| path.clone()).collect() })
+
+    let mut strays = Vec::new();
+    for ((name, path), is_paired) in found.into_iter().zip(is_paired) {
+        let is_answer = name.ends_with(".out") || name.ends_with(".ans") || name.contains(".out.");
+        if is_answer && !is_paired {
+            strays.push(path);
+        }
+    }
+    Ok(Cases { all, strays })
+}
+
+fn check_agree(input: &Path, answers: &[PathBuf]) -> Result {
+    let [first, second, ..] = answers else { return Ok(()) };
+    if fs::read(first).context("read", first)? == fs::read(second).context("read", second)? {
+        return Ok(());
+    }
+    Err(Error::TwoAnswers { input: input.into(), answers: [first.clone(), second.clone()] })
 }
 
 /// `above` holds the real paths of the folders on the way here, to notice a link that loops.
-fn list(
-    folder: &Path,
-    prefix: &str,
-    above: &mut Vec<PathBuf>,
-    found: &mut BTreeMap<String, PathBuf>,
-) -> Result {
+fn list(folder: &Path, prefix: &str, above: &mut Vec<PathBuf>, found: &mut Vec<Found>) -> Result {
     let real = files::resolve(folder).context("read the folder", folder)?;
     if above.contains(&real) {
         return Ok(());
@@ -78,7 +85,7 @@ fn list(
         } else if !is_plain_file && path.is_dir() {
             list(&path, &format!("{prefix}{name}/"), above, found)?;
         } else {
-            found.insert(format!("{prefix}{name}"), path);
+            found.push((format!("{prefix}{name}"), path));
         }
     }
     above.pop();

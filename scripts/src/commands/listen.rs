@@ -1,6 +1,6 @@
 //! `cargo listen`
 
-use cp_companion::Server;
+use cp_companion::{Server, Statement};
 use cp_system::process::{self, TICK};
 use cp_system::text;
 
@@ -41,10 +41,10 @@ fn run(arguments: &Arguments) -> Result<Status> {
     ));
 
     while process::interrupt().is_none() {
-        let Ok(first) = server.arrivals.recv_timeout(2 * TICK) else { continue };
+        std::thread::sleep(5 * TICK);
         // A contest arrives quicker than Cargo can check it, so all that waits is added at once.
         let mut statements = Vec::new();
-        for arrival in [first].into_iter().chain(server.arrivals.try_iter()) {
+        for arrival in server.take_arrivals() {
             match arrival {
                 Ok(statement) => statements.push(statement),
                 Err(refusal) => console::warn(&format!("refused a request: {refusal}")),
@@ -54,18 +54,19 @@ fn run(arguments: &Arguments) -> Result<Status> {
             Ok(lines) => lines.iter().for_each(|line| console::say(line)),
             Err(error) => {
                 error.report();
-                warn_of_loss(statements.iter().map(|statement| statement.title.clone()).collect());
+                warn_of_loss(&statements);
             }
         }
     }
-    warn_of_loss(server.arrivals.try_iter().flatten().map(|statement| statement.title).collect());
+    warn_of_loss(&Vec::from_iter(server.take_arrivals().into_iter().flatten()));
     Ok(Status::Success)
 }
 
 /// The extension has told the user that these arrived.
-fn warn_of_loss(titles: Vec<String>) {
-    if !titles.is_empty() {
-        let titles: Vec<String> = titles.iter().map(|title| import::shown(title)).collect();
+fn warn_of_loss(statements: &[Statement]) {
+    if !statements.is_empty() {
+        let titles: Vec<String> =
+            statements.iter().map(|lost| import::shown(&lost.title)).collect();
         console::warn(&format!("not added, so send again: {}", text::list(&titles, 10)));
     }
 }

@@ -102,8 +102,9 @@ fn draft(editor: &Editor, statement: &Statement, keys: &Keys, place: Place) -> R
     }
     if statement.is_interactive {
         draft.data.clear();
-        draft.sources.entry(INTERACTOR.into()).or_default().push_str(UNWRITTEN);
-        draft.sources.insert(TRANSCRIPT.into(), transcript(&statement.samples));
+        let interactor = draft.sources.take(INTERACTOR.as_ref());
+        draft.sources.set(INTERACTOR.as_ref(), interactor + UNWRITTEN);
+        draft.sources.set(TRANSCRIPT.as_ref(), transcript(&statement.samples));
     } else if !statement.samples.is_empty() {
         draft.data = statement.samples.iter().enumerate().flat_map(sample_files).collect();
     }

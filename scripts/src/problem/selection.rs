@@ -75,7 +75,7 @@ impl<'w> Members<'w> {
         let has_binary = |package: &Package| package.targets_of(Kind::Binary).next().is_some();
         let mut all: Vec<&Package> =
             workspace.members().filter(|member| is_problem(member) || has_binary(member)).collect();
-        all.sort_by_key(|member| &member.name);
+        all.sort_unstable_by_key(|member| &member.name);
         let mut usual: Vec<&Package> =
             all.iter().copied().filter(|each| is_problem(each)).collect();
         if usual.is_empty() && eligible == Eligible::AnyBinary {

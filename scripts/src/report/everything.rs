@@ -1,6 +1,5 @@
 //! What `--test` shows: the input, the output beside the answer, and standard error.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -71,7 +70,7 @@ fn keep(task: &Task, title: &str, path: &Path) -> Result<PathBuf> {
 
 fn print_beside_answer(task: &Task, tested: &Tested, output: &Path, answer: &Path) -> Result {
     let (actual, expected) = (Head::of(output, MOST_LINES), Head::of_test_file(answer, MOST_LINES));
-    let mut marked = BTreeSet::new();
+    let mut marked = Vec::new();
     if tested.verdict() != Verdict::Accepted {
         let rule = cause::rule(&task.settings);
         marked = cp_compare::differing_lines(&expected.lines, &actual.lines, rule);
@@ -88,7 +87,7 @@ fn print_beside_answer(task: &Task, tested: &Tested, output: &Path, answer: &Pat
     Ok(())
 }
 
-fn print_columns(actual: &Head, expected: &Head, marked: &BTreeSet<usize>) {
+fn print_columns(actual: &Head, expected: &Head, marked: &[usize]) {
     let cell = |head: &Head, index| {
         head.lines.get(index).map_or(String::new(), |line: &Vec<u8>| text::reveal(line))
     };

@@ -7,15 +7,14 @@ mod place;
 mod template;
 mod toml;
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
 
 use cp_system::{Context, Lock};
 use cp_toolchain::Workspace;
 
 use crate::error::Result;
 use changes::Changes;
+use template::Files;
 
 pub use error::ScaffoldError;
 pub use place::Place;
@@ -37,7 +36,7 @@ pub struct Draft {
     pub place: Place,
     pub manifest: String,
     /// By their paths in the problem's folder.
-    pub sources: BTreeMap<PathBuf, String>,
+    pub sources: Files,
     /// By their names in the data folder.
     pub data: Vec<(String, String)>,
 }
@@ -92,7 +91,7 @@ impl Editor {
             for (name, content) in data {
                 changes.create(&place.data.join(name), content)?;
             }
-            for (path, content) in sources {
+            for (path, content) in &sources.0 {
                 changes.create(&place.folder.join(path), content)?;
             }
             changes.create(&place.folder.join(MANIFEST), manifest)?;

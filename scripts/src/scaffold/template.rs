@@ -1,6 +1,5 @@
 //! The files of a new problem: the workspace's `scripts/template`, over the built-in one.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -34,8 +33,22 @@ const INTERACTIVE: &[(&str, &str)] = &[
     (SAMPLE, include_str!("../../template/interactive/sample.in")),
 ];
 
-/// The template's files by their paths, less `.in`.
-type Files = BTreeMap<PathBuf, String>;
+/// Texts by their relative paths.
+#[derive(Default)]
+pub struct Files(pub Vec<(PathBuf, String)>);
+
+impl Files {
+    /// Empty if there is none.
+    pub fn take(&mut self, path: &Path) -> String {
+        let index = self.0.iter().position(|(other, _)| other == path);
+        index.map_or(String::new(), |index| self.0.remove(index).1)
+    }
+
+    pub fn set(&mut self, path: &Path, text: String) {
+        self.take(path);
+        self.0.push((path.into(), text));
+    }
+}
 
 /// `values` are for the manifest's placeholders, other than `@name@`.
 pub fn fill(
@@ -46,7 +59,7 @@ pub fn fill(
 ) -> Result<Draft> {
     let name = [("name", place.package.clone())];
     let mut files = load(root, flavour)?;
-    let mut take = |path: &str| files.remove(Path::new(path)).unwrap_or_default();
+    let mut take = |path: &str| files.take(Path::new(path));
     let manifest = substitute(&take(MANIFEST), &[&name, values].concat());
     let data = match flavour {
         Flavour::Plain => {
@@ -55,18 +68,19 @@ pub fn fill(
         Flavour::Interactive => vec![("sample-1.in".into(), take(SAMPLE))],
     };
 
-    let mut sources = BTreeMap::new();
-    for (path, content) in files {
+    let mut sources = Files::default();
+    for (path, content) in files.0 {
         let folder = match path.to_str() {
             Some("main.rs") => "src",
             Some("generator.rs" | "reference.rs") => "stress",
             _ => "",
         };
-        sources.insert(Path::new(folder).join(path), substitute(&content, &name));
+        sources.set(&Path::new(folder).join(path), substitute(&content, &name));
     }
     Ok(Draft { place, manifest, sources, data })
 }
 
+/// The paths are less their `.in`.
 fn load(root: &Path, flavour: Flavour) -> Result<Files> {
     let plain_folder = root.join("scripts").join("template");
     let interactive_folder = plain_folder.join(INTERACTIVE_FOLDER);
@@ -74,8 +88,8 @@ fn load(root: &Path, flavour: Flavour) -> Result<Files> {
         Flavour::Plain => (PLAIN, &plain_folder),
         Flavour::Interactive => (INTERACTIVE, &interactive_folder),
     };
-    let mut files: Files =
-        built_in.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+    let mut files =
+        Files(built_in.iter().map(|&(path, text)| (path.into(), text.into())).collect());
 
     let mut pending = Vec::from_iter(Some(folder.clone()).filter(|folder| folder.is_dir()));
     while let Some(current) = pending.pop() {
@@ -86,7 +100,7 @@ fn load(root: &Path, flavour: Flavour) -> Result<Files> {
                 pending.push(path);
             } else if path.is_file() && path.extension() == Some(EXTENSION.as_ref()) {
                 let name = path.strip_prefix(folder).unwrap_or(&path).with_extension("");
-                files.insert(name, fs::read_to_string(&path).context("read", &path)?);
+                files.set(&name, fs::read_to_string(&path).context("read", &path)?);
             }
         }
     }

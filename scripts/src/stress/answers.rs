@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::hash_map::DefaultHasher;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::hash::Hasher;
 use std::io::{self, Read};
@@ -19,12 +18,12 @@ const MOST_KINDS: usize = 2000;
 
 #[derive(Default)]
 pub struct Answers {
-    /// By the answer's hash.
-    kinds: BTreeMap<u64, Kind>,
+    kinds: Vec<Kind>,
     total: u64,
 }
 
 struct Kind {
+    hash: u64,
     count: u64,
     start: String,
 }
@@ -33,18 +32,18 @@ impl Answers {
     pub fn add(&mut self, path: &Path) -> Result {
         let hash = hash_of(path).context("read", path)?;
         self.total += 1;
-        if let Some(kind) = self.kinds.get_mut(&hash) {
+        if let Some(kind) = self.kinds.iter_mut().find(|kind| kind.hash == hash) {
             kind.count += 1;
         } else if self.kinds.len() < MOST_KINDS {
             let start = text::clip(&Head::of(path, 1).clipped().join(" "), 20);
-            self.kinds.insert(hash, Kind { count: 1, start });
+            self.kinds.push(Kind { hash, count: 1, start });
         }
         Ok(())
     }
 
     pub fn commonest(&self) -> String {
-        let mut kinds: Vec<&Kind> = self.kinds.values().collect();
-        kinds.sort_by_key(|kind| (Reverse(kind.count), &kind.start));
+        let mut kinds: Vec<&Kind> = self.kinds.iter().collect();
+        kinds.sort_unstable_by_key(|kind| (Reverse(kind.count), &kind.start));
         let share = |kind: &&Kind| {
             let percent = format!("{:.1}", 100.0 * kind.count as f64 / self.total as f64);
             format!("\"{}\" {}%", kind.start, percent.trim_end_matches(".0"))

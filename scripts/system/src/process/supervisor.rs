@@ -1,8 +1,7 @@
 //! The main thread's one job: to look at every running program once a tick.
 
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicU8, Ordering};
-use std::sync::mpsc::{channel, RecvTimeoutError};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -21,19 +20,24 @@ static WATCHES: Mutex<Vec<Weak<Watch>>> = Mutex::new(Vec::new());
 static INTERRUPT: AtomicU8 = AtomicU8::new(0);
 
 /// Does `work` on another thread, while this one, the main thread, enforces limits.
+/// Returns the exit code that `work` does.
 ///
 /// Ctrl-C and its kin become an error, so that everything is cleaned up on the way out.
-pub fn supervise<T: Send + 'static>(work: fn() -> T) -> T {
+pub fn supervise(work: fn() -> u8) -> u8 {
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
     platform::catch_interrupts();
-    let (until_done, done) = channel::<()>();
+    let supervisor = thread::current();
     let worker = thread::Builder::new().stack_size(WORK_STACK).spawn(move || {
-        let _until_done = until_done;
-        work()
+        let code = work();
+        IS_DONE.store(true, Ordering::Release);
+        supervisor.unpark();
+        code
     });
     let worker = worker.expect("the system can start a thread");
 
     let mut last_look = Instant::now();
-    while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+    while !IS_DONE.load(Ordering::Acquire) && !worker.is_finished() {
+        thread::park_timeout(TICK);
         let passed = last_look.elapsed().min(LONGEST_TICK);
         last_look = Instant::now();
         for watch in current_watches() {
