@@ -52,8 +52,11 @@ impl Bundle<'_> {
             }
             // The lint takes an `Rc` for a value whose drop nobody can see.
             let captures_differ = (editions.library < 2021) != (editions.solution < 2021);
-            if let (true, Some(place)) = (captures_differ && survey.has_rc, survey.field_capture) {
-                warn(place, Risk::CaptureBesideRc(editions));
+            match survey.field_capture {
+                Some(place) if captures_differ && survey.has_rc => {
+                    warn(place, Risk::CaptureBesideRc(editions))
+                }
+                _ => {}
             }
         }
         Ok(warnings)

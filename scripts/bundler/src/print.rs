@@ -1,4 +1,11 @@
 //! Tokens back to text, with a map from each line to the user's own file and line.
+//!
+//! ```text
+//! with `a` left out:   fn a() {} fn b() -> u8 { 1 }
+//! kept                 fn b() -> u8 { 1 }
+//! aligned                        fn b() -> u8 { 1 }
+//! squeezed             fn b()->u8{1}
+//! ```
 
 use std::ops::Range;
 
@@ -33,7 +40,11 @@ impl Listing {
     /// Where a line, counted from 1, came from.
     pub fn origin(&self, line: usize) -> Option<Origin> {
         let origin = *self.origins.get(line.checked_sub(1)?)?;
-        Some(origin).filter(|origin| !origin.file.is_empty())
+        if origin.file.is_empty() {
+            None
+        } else {
+            Some(origin)
+        }
     }
 }
 

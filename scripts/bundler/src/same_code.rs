@@ -195,7 +195,8 @@ attributes #0 = { cold }
     #[test]
     fn two_statics_are_not_one() {
         let program = |second| {
-            format!("@a = internal global i8 0\n@b = internal global i8 0\ndefine void @main() {{\n  use @a, {second}\n}}\n")
+            let statics = "@a = internal global i8 0\n@b = internal global i8 0\n";
+            format!("{statics}define void @main() {{\n  use @a, {second}\n}}\n")
         };
         assert!(
             !same_code(&program("@a"), &program("@b"))

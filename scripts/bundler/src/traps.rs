@@ -98,7 +98,11 @@ fn follows_flush(mention: &Mention) -> bool {
 fn arguments<'a>(call: &Mention<'a>) -> Option<&'a [Token]> {
     let is_path = |token: &&Token| token.kind == Kind::Ident || token.text == "::";
     let next = call.tokens[call.index..].iter().find(|token| !is_path(token))?;
-    Some(next.inner()).filter(|_| next.text == "(")
+    if next.text == "(" {
+        Some(next.inner())
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]

@@ -83,7 +83,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Errors in a library of another edition are that edition's, as the lints found none in its own.
+    /// Errors in a library of another edition are the edition's fault: it has none in its own.
     pub fn compile_error(&self, draft: &Draft, listing: &Listing, messages: &[Message]) -> Error {
         let errors = diagnostics::errors(messages);
         let errors = diagnostics::relocate_errors(&errors, &|line| locate(listing, line));

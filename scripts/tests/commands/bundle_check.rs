@@ -19,7 +19,9 @@ const PLAIN: &str = "pub struct Answer(pub u8);\npub fn answer() -> Answer { Ans
 fn an_edit_to_unused_code_alone_is_checked_again() {
     let sandbox = with_library("", &format!("{PLAIN}pub fn unused() {{}}"));
     sandbox.run(&["judge"]).expect(0, &["AC"]).without("warning");
-    let loud = "macro_rules! loud { ($t:ty) => { impl Drop for $t { fn drop(&mut self) { print!(\"2\") } } } }";
+    let loud = "macro_rules! loud { ($t:ty) => {
+        impl Drop for $t { fn drop(&mut self) { print!(\"2\") } }
+    } }";
     sandbox.write("lib/src/lib.rs", format!("{PLAIN}{loud}\npub fn unused() {{ loud!(Answer); }}"));
     // The second run has the verdicts of the first in its cache.
     for _ in 0..2 {

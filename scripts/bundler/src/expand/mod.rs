@@ -171,8 +171,10 @@ fn unwrap_fragments(tokens: Vec<Token>) -> Vec<Token> {
     for token in tokens {
         result.push(token);
         let last = result.len() - 1;
-        let is_matched = matches!(Role::of(&result, last), Role::Arguments(_));
-        let Some(group) = result[last].group.as_mut().filter(|_| !is_matched) else { continue };
+        if matches!(Role::of(&result, last), Role::Arguments(_)) {
+            continue;
+        }
+        let Some(group) = &mut result[last].group else { continue };
         let inner = unwrap_fragments(std::mem::take(&mut group.tokens));
         if group.close.text == WRAPPED {
             result.splice(last.., inner);

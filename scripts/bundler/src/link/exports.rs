@@ -48,7 +48,10 @@ pub fn rename(program: &Program, modules: &Modules, patches: &mut Patches) {
 /// The path in the bundle of a library's exported macro. `None` for any other node.
 pub fn path_of(program: &Program, modules: &Modules, id: NodeId) -> Option<String> {
     let node = &program[id];
-    let module = modules.get(&node.home).filter(|_| node.is_exported_macro())?;
+    if !node.is_exported_macro() {
+        return None;
+    }
+    let module = modules.get(&node.home)?;
     Some(if node.is_in_macro {
         format!("crate::{}::{}", spelling(module), spelling(node.name))
     } else {
@@ -125,7 +128,8 @@ mod tests {
 
     #[test]
     fn a_generated_macro_is_passed_up_from_where_it_is_made() {
-        let library = "macro_rules! make { ($n:ident) => { #[macro_export] macro_rules! $n { () => {} } } } mod a { make!(m); }";
+        let library = "macro_rules! make { ($n:ident) =>
+            { #[macro_export] macro_rules! $n { () => {} } } } mod a { make!(m); }";
         Crates::with_library("use lib::m;", library)
             .whole()
             .has("macro_rules! $n { () => {} } pub(crate) use $n;")

@@ -165,8 +165,11 @@ mod tests {
     #[test]
     fn a_written_import_gets_the_full_path_and_other_code_an_import() {
         Crates::with_library("mod a { use lib::f; fn g() { lib::f() } } mod b {}", "pub fn f() {}")
-        .whole()
-        .has("mod a { use crate::lib::f; fn g() { lib::f() } #[allow(unused_imports)] use crate::lib; } mod b {}");
+            .whole()
+            .has(
+                "mod a { use crate::lib::f; fn g() { lib::f() }
+            #[allow(unused_imports)] use crate::lib; } mod b {}",
+            );
     }
 
     #[test]
@@ -179,7 +182,8 @@ mod tests {
 
     #[test]
     fn a_module_that_needs_a_macro_only_through_another_gets_it() {
-        let solution = "#[macro_use] extern crate lib; macro_rules! own { () => { m!() } } mod a { fn f() { own!() } }";
+        let solution = "#[macro_use] extern crate lib; macro_rules! own { () => { m!() } }
+            mod a { fn f() { own!() } }";
         Crates::with_library(solution, "#[macro_export] macro_rules! m { () => {} }")
             .whole()
             .has("{ own!() } #[allow(unused_imports)] use crate::__lib_lib7_m as m;");

@@ -175,7 +175,8 @@ mod tests {
 
     #[test]
     fn a_librarys_root_becomes_its_module() {
-        let library = "extern crate base as b; pub(crate) fn f() { crate::g(::base::H, stringify!(crate::g)) }
+        let library = "extern crate base as b; pub(crate) fn f() { crate::g(::base::H,
+            stringify!(crate::g)) }
         macro_rules! m { () => { $crate::f() } }";
         Crates::new(&[("app", "use lib::f; use crate::g;"), ("lib", library), ("base", "")])
             .whole()

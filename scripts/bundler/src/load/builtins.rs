@@ -137,7 +137,8 @@ mod tests {
 
     #[test]
     fn files_and_cargos_variables_are_inlined() {
-        let source = r#"const A: T = (include_str!("a"), std::include_bytes!("a"), env!("CARGO_X"), option_env!("Y"));"#;
+        let source = r#"const A: T = (include_str!("a"), std::include_bytes!("a"),
+            env!("CARGO_X"), option_env!("Y"));"#;
         let mut crates = Crates::new(&[("app", source)]);
         crates.write("app/a", "é\n");
         crates.units[0].environment.insert("CARGO_X".into(), "x".into());

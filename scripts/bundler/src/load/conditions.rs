@@ -137,7 +137,7 @@ fn remove_disabled(group: &mut Group) {
     let mut edits = Edits::default();
     let mut index = 0;
     while index < tokens.len() {
-        match is_boundary(tokens, index).then(|| end_if_disabled(tokens, index)).flatten() {
+        match end_if_disabled(tokens, index) {
             Some(end) => {
                 edits.remove(index..end);
                 index = end;
@@ -150,6 +150,9 @@ fn remove_disabled(group: &mut Group) {
 
 /// The end of the item or statement at `start`, if a false `cfg` is among its attributes.
 fn end_if_disabled(tokens: &[Token], start: usize) -> Option<usize> {
+    if !is_boundary(tokens, start) {
+        return None;
+    }
     let head = item::after_attributes(tokens, start);
     tokens[start..head].iter().find(|token| is_false_cfg(token.inner()))?;
     item::end_of_statement(tokens, start)
@@ -240,7 +243,11 @@ fn simplify(predicate: &mut [Token], unit: &Unit) -> Option<bool> {
             if let Some(first) = operands.first_mut() {
                 first.before = "";
             }
-            operands.is_empty().then_some(!deciding)
+            if operands.is_empty() {
+                Some(!deciding)
+            } else {
+                None
+            }
         }
         _ => None,
     }

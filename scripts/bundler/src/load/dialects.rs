@@ -152,7 +152,8 @@ mod tests {
     fn paths_of_2015_start_at_the_root_unless_they_are_stds() {
         let before =
             "use a::b; use {c, d}; use std::e; use self::f; fn g() { ::h(::std::i, j::k) }";
-        let after = "use crate::a::b; use crate::{c, d}; use std::e; use self::f; fn g() { crate::h(::std::i, j::k) }";
+        let after = "use crate::a::b; use crate::{c, d}; use std::e; use self::f;
+            fn g() { crate::h(::std::i, j::k) }";
         assert_respells(2015, 2021, before, after);
         assert_respells(2018, 2021, before, before);
     }

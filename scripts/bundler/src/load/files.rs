@@ -157,9 +157,10 @@ impl<'a> Loader<'a> {
         if role == Role::Rules && is_builtin(previous) {
             self.hidden_builtins.push(previous);
         }
-        let Some(inner) = tokens[index].group.as_mut().filter(|_| !role.is_quoted()) else {
+        let Some(inner) = &mut tokens[index].group else { return Ok(()) };
+        if role.is_quoted() {
             return Ok(());
-        };
+        }
         let in_macro = outer.setting.is_macro();
         // Macros such as `cfg_if!` pass on the items in their braces.
         let passes_items = role.is_opaque() || in_macro && matches!(previous, "[" | "else");

@@ -80,7 +80,10 @@ impl Loader<'_> {
 }
 
 fn path_in(attribute: &[Token]) -> Option<String> {
-    attribute.get(2).filter(|_| attribute.text(0) == "path").and_then(string_value)
+    match attribute {
+        [key, _equals, value] if key.text == "path" => string_value(value),
+        _ => None,
+    }
 }
 
 /// Each `#[path]` that the judge's compiler may choose, with its condition, and the default.

@@ -8,7 +8,8 @@
 //! ```
 
 use super::facts::{Fact, Rules};
-use super::{header, is_tied, prune, Policy};
+use super::members::header;
+use super::{is_tied, prune, Policy};
 use crate::dependencies::refuse_obstacle;
 use crate::error::Refusal;
 use crate::link::Namings;

@@ -1,4 +1,9 @@
 //! Finds the mentions in a node's tokens, and the blocks there that declare items.
+//!
+//! ```text
+//! a::B::new(x).len();   =>   Path `a::B::new`, Path `x`, Member `len`
+//! own!(x.len);          =>   Call `own`, Word `x`, Word `len`
+//! ```
 
 use super::{Mention, NodeId, Program, Usage};
 use crate::load::conditions::is_compiled;
@@ -26,7 +31,8 @@ impl<'a> Program<'a> {
         let mut conditional_until = 0;
         let mut index = 0;
         while index < tokens.len() {
-            if let Some(item) = nested_item(tokens, index, outer).filter(|_| is_block) {
+            let item = if is_block { nested_item(tokens, index, outer) } else { None };
+            if let Some(item) = item {
                 self.add_item(node, tokens, &item);
                 index = item.end;
                 continue;
@@ -106,14 +112,18 @@ fn nested_item(tokens: &[Token], index: usize, setting: Setting) -> Option<Item>
         return None;
     }
     let item = item_at(tokens, index)?;
-    match item.kind {
-        ItemKind::MacroCall | ItemKind::Other => None,
-        ItemKind::Use | ItemKind::ExternCrate | ItemKind::Module if setting.is_in_macro => {
-            let head = if item.kind == ItemKind::Module { item.body() } else { item.end };
-            Some(item).filter(|_| !tokens[index..head].has("$"))
+    let is_item = match item.kind {
+        ItemKind::MacroCall | ItemKind::Other => false,
+        _ if !setting.is_in_macro => true,
+        ItemKind::Use | ItemKind::ExternCrate | ItemKind::Module => {
+            !tokens[index..item.body()].has("$")
         }
-        _ if setting.is_in_macro => None,
-        _ => Some(item),
+        _ => false,
+    };
+    if is_item {
+        Some(item)
+    } else {
+        None
     }
 }
 

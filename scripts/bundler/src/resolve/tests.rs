@@ -63,7 +63,8 @@ fn a_glob_brings_only_what_is_visible() {
 
 #[test]
 fn what_a_macro_makes_has_a_name_like_any_item() {
-    let library = "mod m { macro_rules! make { ($n:ident) => { pub mod $n { pub struct S; } } } pub(crate) use make; }
+    let library = "mod m { macro_rules! make { ($n:ident) => { pub mod $n { pub struct S; } } }
+        pub(crate) use make; }
         m::make!(lib); thread_local!(pub static T: u8 = 0);";
     assert_eq!(meaning("use ::lib::*; fn main() { lib::S }", library, "lib::S"), ["lib::lib::S"]);
     assert_eq!(meaning("fn main() { lib::T }", library, "lib::T"), ["lib::T"]);
@@ -71,7 +72,8 @@ fn what_a_macro_makes_has_a_name_like_any_item() {
 
 #[test]
 fn a_macro_comes_from_textual_scope_then_by_path_then_by_macro_use() {
-    let library = "#[macro_export] macro_rules! m { () => {} } pub mod a { #[macro_export] macro_rules! n { () => {} } }";
+    let library = "#[macro_export] macro_rules! m { () => {} }
+        pub mod a { #[macro_export] macro_rules! n { () => {} } }";
     let call = |before: &str| {
         meaning(
             &format!("#[macro_use] extern crate lib; {before} fn main() {{ m!() }}"),

@@ -1,4 +1,9 @@
 //! Makes a node of each item, and binds its name in its scope.
+//!
+//! ```text
+//! use a::{b, c as d};   =>   Use > Use `a::{..}` > Import `b`, Import `d`
+//! impl S { fn f() {} }  =>   Impl > Value `f`, which no scope binds
+//! ```
 
 use super::mentions::Setting;
 use super::{Mention, Node, NodeId, Program, Usage};

@@ -25,7 +25,10 @@ impl<'a> ImplHeader<'a> {
                     && (text != "for" || tokens.text(index + 1) != "<")
             })
         };
-        let start = outside(">").filter(|_| tokens.text(0) == "<").map_or(0, |close| close + 1);
+        let start = match outside(">") {
+            Some(close) if tokens.text(0) == "<" => close + 1,
+            _ => 0,
+        };
         let end = outside("where").unwrap_or(tokens.len()).max(start);
         let (trait_part, type_part) =
             match outside("for").filter(|index| (start..end).contains(index)) {

@@ -132,7 +132,7 @@ impl Compiler {
         Ok(Ok(program))
     }
 
-    /// A file with the LLVM IR of a bundle as the judge's conditions decide it, before any optimisation.
+    /// A file with the unoptimised LLVM IR of a bundle, under the judge's conditions.
     pub fn llvm_ir(&self, source: &str, flags: &Flags) -> Result<Built> {
         let name = format!("{:x}", self.key(&(source, flags)));
         let output = self.scratch().join(format!("{name}.ll"));
