@@ -29,14 +29,14 @@ fn check(case: &str) {
     let lines = |name| sections.get(name).map_or(Vec::new(), |text| text.lines().collect());
     let sandbox = unpack(&sections);
 
-    if sections.contains_key("@refused") {
+    if sections.contains_key("@needs-2024") && !has_edition_2024(&sandbox) {
+        return;
+    } else if sections.contains_key("@refused") {
         sandbox.write("target/bundles/app.rs", "stale");
         sandbox.run(&["bundle", "app"]).expect(1, &lines("@refused"));
         return assert!(!sandbox.has("target/bundles/app.rs"));
     } else if sections.contains_key("@warned") {
         sandbox.run(&["bundle", "app"]).expect(0, &lines("@warned"));
-        return;
-    } else if sections.contains_key("@needs-2024") && !has_edition_2024(&sandbox) {
         return;
     }
     let output = match sections.get("@output") {
@@ -176,6 +176,7 @@ cases! {
     use_not_an_import,
     warned_allocator_of_unlinked_crate,
     warned_edition_capture_of_rc,
+    warned_of_an_unsure_lint,
     ways_to_name,
     write_macro_renamed,
 }
