@@ -53,11 +53,13 @@ impl<'a> Check<'a> {
     /// so it waits until `work` is done.
     pub fn beside<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<(Verdict, T)> {
         let (compiler, flags) = (self.job.compiler, &self.job.flags);
+        // One after the other they take about as long as `rustc -O`, and leave it a core of two.
+        let build_both =
+            || [&self.whole.text, &self.pruned].map(|text| compiler.llvm_ir(text, flags).ok());
         let (built, result) = thread::scope(|scope| {
-            let builds = [&self.whole.text, &self.pruned]
-                .map(|text| scope.spawn(move || compiler.llvm_ir(text, flags).ok()));
+            let built = scope.spawn(build_both);
             let result = work();
-            (builds.map(|build| build.join().expect("compiling does not panic")), result)
+            (built.join().expect("compiling does not panic"), result)
         });
         let result = result?;
         let [Some(whole), Some(pruned)] = built else { return Ok((Verdict::Different, result)) };
