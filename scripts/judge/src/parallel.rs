@@ -6,6 +6,9 @@ use std::thread;
 use crate::cases::Case;
 use crate::{Judge, Judgement, Result, Verdict};
 
+/// An interactive run takes a dozen descriptors, and a process may have as few as 1024.
+const MOST_JOBS: usize = 64;
+
 impl Judge {
     /// What `digest` makes of each test's judgement, in the order of `cases`. It is called as soon
     /// as a test is judged, on any thread, so that the files of no more than `jobs` runs exist.
@@ -16,7 +19,7 @@ impl Judge {
         digest: impl Fn(&Case, Judgement) -> T + Sync,
     ) -> Result<Vec<T>> {
         let mut digests: Vec<Option<T>> = cases.iter().map(|_| None).collect();
-        let jobs = jobs.min(cases.len());
+        let jobs = jobs.min(cases.len()).min(MOST_JOBS);
         if jobs > 1 {
             let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
             let work = || self.judge_until_in_doubt(cases, &next, &is_over, &digest);
