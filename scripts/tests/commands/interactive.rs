@@ -94,6 +94,16 @@ fn a_deadlock_is_a_time_limit_but_a_slow_interactor_is_none() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_interactor_may_work_in_a_child_process() {
+    let sandbox = Sandbox::with_problem("interactor = \"talk.sh\"", SOLUTION);
+    let counting = "sh -c 'i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done'";
+    sandbox.script("app/talk.sh", &format!("echo wrong crash; read reply; {counting}; exit 1"));
+    sandbox.write("judge-data/app/case.in", "-");
+    sandbox.run(&["judge"]).expect(1, &["app: WA"]);
+}
+
+#[test]
 fn the_conversation_is_shown_with_who_said_what() {
     let sandbox = problem("");
     sandbox.write("judge-data/app/case.in", "wrong");

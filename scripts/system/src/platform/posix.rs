@@ -221,16 +221,41 @@ pub fn own_private_memory() -> Option<u64> {
 }
 
 /// What a process has used so far, and whether it is running or waiting for a core or a disk.
+/// Its descendants' work counts as its own, since it may be only a script that starts another.
 #[cfg(target_os = "linux")]
 pub fn sample(pid: c_int) -> Option<(Usage, bool)> {
-    let [ticks, page] = [Setting::TicksPerSecond, Setting::PageSize].map(setting);
+    let (mut usage, mut is_runnable) = sample_alone(pid)?;
+    let mut descendants = children_of_main_thread(pid);
+    while let Some(descendant) = descendants.pop() {
+        let (its_usage, it_is_runnable) = sample_alone(descendant).unwrap_or_default();
+        usage.cpu += its_usage.cpu;
+        is_runnable |= it_is_runnable;
+        descendants.extend(children_of_main_thread(descendant));
+    }
+    Some((usage, is_runnable))
+}
+
+#[cfg(target_os = "linux")]
+fn sample_alone(pid: c_int) -> Option<(Usage, bool)> {
+    // Fields by their numbers in proc(5). The times include those of the reaped children.
+    const STATE: usize = 3;
+    const TIMES: [usize; 4] = [14, 15, 16, 17];
+    const RESIDENT_PAGES: usize = 24;
     let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
     let stat = String::from_utf8_lossy(&stat);
-    // By their numbers in proc(5); the name, which may hold spaces, is the second.
+    // The name before them may hold spaces.
     let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-    let cpu = Duration::from_millis(1000 * (field(14)? + field(15)?) / ticks);
-    Some((Usage { cpu, memory: page * field(24)? }, matches!(fields[0], "R" | "D")))
+    let field = |number: usize| fields.get(number - STATE)?.parse::<u64>().ok();
+    let ticks = TIMES.into_iter().map(field).sum::<Option<u64>>()?;
+    let cpu = Duration::from_millis(1000 * ticks / setting(Setting::TicksPerSecond));
+    let memory = field(RESIDENT_PAGES)? * setting(Setting::PageSize);
+    Some((Usage { cpu, memory }, matches!(fields[0], "R" | "D")))
+}
+
+/// None on other systems than Linux.
+pub fn children_of_main_thread(pid: c_int) -> Vec<c_int> {
+    let list = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
+    list.unwrap_or_default().split_whitespace().filter_map(|child| child.parse().ok()).collect()
 }
 
 /// What a process has used so far. Whether it wants to run is not known.

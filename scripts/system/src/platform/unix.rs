@@ -1,7 +1,7 @@
 //! Linux and macOS: a program is a process group, with limits that are set before it starts.
 
 use std::ffi::c_int;
-use std::fs::{self, File, Metadata};
+use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{fchown, MetadataExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -64,7 +64,7 @@ pub fn exit_of(status: ExitStatus) -> Exit {
 pub struct Process {
     id: c_int,
     /// The size of this process when it forked.
-    inherited_memory: u64,
+    parents_memory: Option<u64>,
 }
 
 impl Process {
@@ -73,10 +73,10 @@ impl Process {
             // SAFETY: `confine` only makes system calls; it neither allocates nor locks.
             unsafe { command.pre_exec(move || confine(&limits)) };
         }
-        let inherited_memory = posix::own_private_memory().unwrap_or(0);
+        let parents_memory = posix::own_private_memory();
         let child = command.process_group(0).spawn()?;
         let id = child.id() as c_int;
-        Ok((child, Self { id, inherited_memory }))
+        Ok((child, Self { id, parents_memory }))
     }
 
     /// With all of its group.
@@ -98,16 +98,15 @@ impl Process {
         posix::has_ended(self.id, Patience::None)
     }
 
-    /// The system's peak of memory starts at the parent's size. Where that is large enough to
-    /// matter, and hides the program's own peak, `sampled_memory` has to do.
-    pub fn reap(&self, _: &mut Child, sampled_memory: u64) -> io::Result<(ExitStatus, Usage)> {
-        const NEGLIGIBLE: u64 = 8 << 20;
+    pub fn reap(&self, _: &mut Child) -> io::Result<(ExitStatus, Usage)> {
+        posix::reap(self.id)
+    }
+
+    /// The system's peak of memory starts at the parent's size, so one up to this may not be the
+    /// program's own.
+    pub fn inherited_memory(&self) -> u64 {
         const TOUCHED_BEFORE_EXEC: u64 = 2 << 20;
-        let (status, mut usage) = posix::reap(self.id)?;
-        if (NEGLIGIBLE..self.inherited_memory + TOUCHED_BEFORE_EXEC).contains(&usage.memory) {
-            usage.memory = sampled_memory;
-        }
-        Ok((status, usage))
+        self.parents_memory.map_or(0, |bytes| bytes + TOUCHED_BEFORE_EXEC)
     }
 }
 
@@ -158,7 +157,7 @@ impl Drop for Orphans {
         }
         let mut adopters = ADOPTERS.lock().expect("nothing panics with the lock");
         // Each death may hand over more.
-        while let Some(orphan) = first_child_of_main_thread() {
+        while let Some(orphan) = posix::children_of_main_thread(std::process::id() as c_int).pop() {
             posix::kill(orphan);
             if posix::reap(orphan).is_err() {
                 break;
@@ -169,11 +168,6 @@ impl Drop for Orphans {
             posix::set_linux_option(LinuxOption::AdoptOrphans, 0);
         }
     }
-}
-
-fn first_child_of_main_thread() -> Option<c_int> {
-    let children = fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id()));
-    children.ok()?.split_whitespace().next()?.parse().ok()
 }
 
 /// A handle that holds the lock on `folder`, or `None` if another does.

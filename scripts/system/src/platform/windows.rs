@@ -134,8 +134,13 @@ impl Process {
         unsafe { WaitForSingleObject(self.handle.as_raw_handle(), milliseconds) == 0 }
     }
 
-    pub fn reap(&self, child: &mut Child, _sampled_memory: u64) -> io::Result<(ExitStatus, Usage)> {
+    pub fn reap(&self, child: &mut Child) -> io::Result<(ExitStatus, Usage)> {
         Ok((child.wait()?, self.usage()))
+    }
+
+    /// A child's size does not depend on its parent's here.
+    pub fn inherited_memory(&self) -> u64 {
+        0
     }
 
     fn usage(&self) -> Usage {
@@ -191,7 +196,7 @@ pub fn try_lock(folder: &Path) -> io::Result<Option<File>> {
     }
 }
 
-/// A child's size does not depend on its parent's here.
+/// No child inherits any.
 pub fn release_memory() {}
 
 /// A pipe's size is fixed when it is made.

@@ -69,7 +69,8 @@ impl Running {
     pub fn wait(mut self) -> Result<Outcome> {
         let ended = self.finish();
         check_interrupt()?;
-        let (status, usage) = ended.context("wait for", &self.program)?;
+        let (status, mut usage) = ended.context("wait for", &self.program)?;
+        usage.memory = self.watch.memory_to_judge(usage.memory);
         Ok(Outcome { exit: platform::exit_of(status), stop: self.watch.why_stopped(), usage })
     }
 
@@ -78,7 +79,7 @@ impl Running {
         // Until it is reaped, the program keeps its number, so no kill can hit a stranger.
         self.watch.process.wait_for_end();
         self.watch.close();
-        self.watch.process.reap(&mut self.child, self.watch.sampled_memory())
+        self.watch.process.reap(&mut self.child)
     }
 }
 

@@ -74,8 +74,15 @@ impl Watch {
         }
     }
 
-    pub(super) fn sampled_memory(&self) -> u64 {
-        self.state().usage.memory
+    /// The system's `peak`, unless that may be over the limit only by what the program inherited.
+    /// Then the most that a look has shown has to do.
+    pub(super) fn memory_to_judge(&self, peak: u64) -> u64 {
+        match &self.limits {
+            Some(limits) if limits.memory < peak && peak <= self.process.inherited_memory() => {
+                self.state().usage.memory
+            }
+            _ => peak,
+        }
     }
 
     pub(super) fn why_stopped(&self) -> Option<Stop> {
