@@ -8,10 +8,12 @@ const LONGEST_PART: usize = 18;
 /// Labels of a host that do not name the site.
 const COMMON_LABELS: &str = "www com co org net edu ac gov github";
 /// Words that many addresses of a site share, and locales.
-const COMMON_WORDS: &str = "p problem problems problemset problemsets problems-old problema \
+const COMMON_WORDS: &str = "problem problems problemset problemsets problems-old problema \
     probleme showproblem viewproblem viewproblem2 task tasks contest contests gym group practice \
     challenge challenges competitions exercise lesson course round analysis description show view \
     statement static onlinejudge onlinejudge3 judge en ru ja zh zh-cn en-us";
+/// Sites whose queries only say how to show a page.
+const NAMED_BY_PATH: &str = "codeforces atcoder kattis cses";
 const LOCALE_KEYS: &str = "locale lang language hl";
 const SCRIPT_ENDINGS: [&str; 5] = [".php", ".jsp", ".aspx", ".asp", ".rb"];
 
@@ -28,10 +30,12 @@ impl Address {
         let host_length = after_scheme.find(['/', '?', '#']).unwrap_or(after_scheme.len());
         let (host, rest) = after_scheme.split_at(host_length);
         let host = host.to_lowercase().trim_start_matches("www.").to_owned();
-        let mut address = Self { host, words: telling_words(rest), title: title.into() };
+        let mut address = Self { host, words: Vec::new(), title: title.into() };
+        let path = rest.split(['?', '#']).next().unwrap_or("");
+        let is_named_by_path = is_in(NAMED_BY_PATH, &address.site());
+        address.words = telling_words(if is_named_by_path { path } else { rest });
 
         // This one page of Codeforces has all the problems of a contest.
-        let path = rest.split(['?', '#']).next().unwrap_or("");
         if address.is_on_codeforces() && path.trim_end_matches('/').ends_with("/problems") {
             address.words.push(title.split(['.', ' ']).next().unwrap_or("").into());
         }
@@ -115,6 +119,10 @@ fn telling_words(rest: &str) -> Vec<String> {
         let place = if key == "cid" { 0 } else { words.len() };
         words.insert(place, value.trim_end_matches(".html").to_owned());
     }
+    // At the start it is short for "problem"; elsewhere it is a problem's letter.
+    if words.len() > 1 && words[0] == "p" {
+        words.remove(0);
+    }
     words
 }
 
@@ -152,6 +160,8 @@ mod tests {
             ("https://codeforces.com/contest/7/problems?locale=en", "B1. Easy", "codeforces/7/b1"),
             ("https://atcoder.jp/contests/abc096/tasks/abc096_a", "", "atcoder/abc096/a"),
             ("https://atcoder.jp/contests/arc070/tasks/arc070_d", "F - X", "atcoder/arc070/f"),
+            ("https://codeforces.com/gym/5/problem/P?mobile=true", "", "codeforces/5/p"),
+            ("https://toph.co/p/magic", "", "toph/magic"),
             ("https://open.kattis.com/problems/ads", "Ads", "kattis/ads"),
             ("https://cses.fi/problemset/task/1094/", "", "cses/1094"),
             ("http://acm.school.edu.cn:88/problem.php?pid=3&cid=26", "", "school/26/3"),
