@@ -14,6 +14,7 @@ pub enum StressError {
     NoInput(Trial),
     NoAnswer(Trial),
     AnswerRejected { trial: Trial, reason: String, input: Head },
+    SampleRejected { sample: PathBuf, reason: String },
     WrongOnSample { sample: PathBuf, why: String, manifest: PathBuf },
 }
 
@@ -36,6 +37,12 @@ impl fmt::Display for StressError {
                 "the checker may be broken: {trial}, it rejects the reference's answer too\n{}{}",
                 excerpt::last_lines(reason, 5).join("\n"),
                 shown(input)
+            ),
+            Self::SampleRejected { sample, reason } => write!(
+                f,
+                "the checker may be broken: it rejects the answer of {}\n{}",
+                text::path(sample),
+                excerpt::last_lines(reason, 5).join("\n")
             ),
             Self::WrongOnSample { sample, why, manifest } => write!(
                 f,

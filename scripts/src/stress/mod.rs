@@ -101,6 +101,7 @@ impl<'a> Hunt<'a> {
         }
         let judge = Judge::new(solution, Build::Optimised, rules, task.compiler.scratch());
         drop(progress);
+        samples::check_answers_pass(task, &judge)?;
         if let Some(reference) = &reference {
             samples::check_reference(task, &judge, reference)?;
         }
@@ -173,7 +174,9 @@ impl<'a> Hunt<'a> {
 fn check_blame(trial: Trial, test: &Test, cause: &Cause) -> Result {
     let is_answer_empty = test.answer.as_ref().is_some_and(|answer| files::size(answer) == 0);
     match cause {
-        Cause::Differs(_) if is_answer_empty => Err(StressError::NoAnswer(trial).into()),
+        Cause::Differs(_) | Cause::Rejected(_) if is_answer_empty => {
+            Err(StressError::NoAnswer(trial).into())
+        }
         Cause::Rejected(Rejection { reason, also_of_answer: true, .. }) => {
             let (reason, input) = (reason.clone(), start_of(&test.input));
             Err(StressError::AnswerRejected { trial, reason, input }.into())

@@ -61,6 +61,9 @@ fn a_missing_answer_is_judged_only_if_the_checker_needs_none() {
     sandbox.run(&["judge"]).expect(1, &[r#"says: ["2", "2", ""]"#]).without("broken");
 
     sandbox.write("app/examples/app-generator.rs", "fn main() { print!(\"4\") }");
+    sandbox.test("sample-1", "0", "1");
+    sandbox.run(&["stress"]).expect(2, &["it rejects the answer of judge-data/app/sample-1.in"]);
+    sandbox.test("sample-1", "0", "0");
     sandbox.run(&["stress"]).expect(1, &["counterexample", "with no answer"]);
     assert!(
         sandbox.has("judge-data/app/stress-0.in") && !sandbox.has("judge-data/app/stress-0.out")
