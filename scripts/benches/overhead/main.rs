@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use cp_system::process::{Exit, Running};
 use sandbox::Sandbox;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 const TABLES: [(&str, fn()); 8] = [
     ("edit", judging::edit_to_verdict),

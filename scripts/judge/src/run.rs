@@ -102,7 +102,7 @@ impl RunFiles {
         Fault::of(outcome, stdout.max(output), &self.last_words(), limits)
     }
 
-    pub(crate) fn stdout(&self) -> PathBuf {
+    pub fn stdout(&self) -> PathBuf {
         self.folder().with_extension("stdout")
     }
 

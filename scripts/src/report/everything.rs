@@ -31,6 +31,9 @@ pub fn print(task: &Task, tested: &Tested, files: &RunFiles, relocate: Relocate)
         Some(answer) => print_beside_answer(task, tested, files.output(), answer)?,
         None => print_run_file(task, "output", files.output(), &str::to_owned)?,
     }
+    if task.settings.output_file.is_some() && files::size(&files.stdout()) > 0 {
+        print_run_file(task, "stdout", &files.stdout(), &str::to_owned)?;
+    }
     if tested.stderr_bytes > 0 {
         print_run_file(task, "stderr", &files.stderr(), relocate)?;
     }

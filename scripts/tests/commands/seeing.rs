@@ -12,7 +12,7 @@ const TALKER: &str = r#"fn main() {
 }"#;
 
 fn numbers(count: usize) -> String {
-    (1..=count).map(|number| format!("n{number}\n")).collect()
+    (1..=count).fold(String::new(), |text, number| format!("{text}n{number}\n"))
 }
 
 #[test]

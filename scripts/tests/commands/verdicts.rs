@@ -156,4 +156,5 @@ fn named_files_take_the_place_of_the_streams() {
     sandbox.test("4", "8", "1");
     let phrases = ["2.in: it did not write the file out.txt", "also: 3 (OLE), 4 (WA)"];
     sandbox.run(&["judge", "--jobs=1"]).expect(1, &phrases);
+    sandbox.run(&["judge", "--test=2"]).expect(1, &["stdout:\n      1\n"]);
 }
