@@ -39,7 +39,7 @@ pub enum Cause {
     },
     TwoModuleFiles {
         name: Name,
-        files: [PathBuf; 2],
+        files: Vec<PathBuf>,
     },
     ConditionalModuleFile,
     ModuleNamedByMacro,

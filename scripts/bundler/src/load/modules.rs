@@ -127,7 +127,7 @@ fn locate(name: Name, path: Option<&str>, declared: &Token, outer: &Place) -> Re
     match (beside.is_file(), within.is_file()) {
         (true, false) => Ok(Place { module_base: base, ..Place::of_file(beside, depth) }),
         (false, true) => Ok(Place::of_file(within, depth)),
-        (true, true) => Err(Cause::TwoModuleFiles { name, files: [beside, within] }),
+        (true, true) => Err(Cause::TwoModuleFiles { name, files: vec![beside, within] }),
         (false, false) => Err(Cause::NoModuleFile { name, candidates: vec![beside, within] }),
     }
 }
