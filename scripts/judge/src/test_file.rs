@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use cp_compare::BYTE_ORDER_MARK;
-use cp_system::Context;
+use cp_system::{files, Context};
 
 use crate::{Error, Result};
 
@@ -25,11 +25,12 @@ pub fn copy(path: &Path, destination: &Path) -> Result {
     Ok(())
 }
 
-/// A file that holds no byte order mark, even for a program that opens `/dev/stdin` anew.
-/// If that takes a copy, it is made at `spare`.
+/// A copy at `spare`: a program that opens `/dev/stdin` anew would see the stored file's byte
+/// order mark, and could write to it. Only a large file with no mark is passed itself, for speed.
 pub fn open_as_stdin(path: &Path, spare: &Path) -> Result<File> {
+    const LARGEST_COPY: u64 = 16 << 20;
     let (file, has_mark) = open_after_mark(path)?;
-    if !has_mark {
+    if !has_mark && files::size(path) > LARGEST_COPY {
         return Ok(file);
     }
     copy(path, spare)?;

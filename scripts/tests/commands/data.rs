@@ -105,3 +105,13 @@ fn an_input_with_no_answer_is_timed_and_does_not_hide_the_file() {
     sandbox.write("judge-data/app/large.in", b"\xC3\x28");
     sandbox.run(&["judge"]).expect(1, &["app: RE"]).without("submit");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn writing_to_standard_input_leaves_the_stored_test_alone() {
+    let source = r#"fn main() { std::fs::write("/dev/stdin", "2").unwrap() }"#;
+    let sandbox = Sandbox::with_problem("", source);
+    sandbox.test("case", "1", "2");
+    sandbox.run(&["judge"]).expect(1, &["app: WA"]);
+    assert_eq!(sandbox.read("judge-data/app/case.in"), "1");
+}
