@@ -62,7 +62,7 @@ fn is_run(program: &Program, mention: &Mention) -> bool {
 fn ignores_writer(program: &Program, run: &Mention) -> bool {
     let mut parameters = arguments(run).unwrap_or(&[]);
     if let [function] = parameters {
-        let nodes = program[SOLUTION].names.get(function.name()).map_or(&[][..], Vec::as_slice);
+        let nodes = program[SOLUTION].bindings(function.name());
         let signature = nodes.first().map_or(&[][..], |&id| program[id].tokens);
         parameters = signature.iter().find(|token| token.text == "(").map_or(&[], Token::inner);
     }

@@ -53,7 +53,7 @@ struct Planner<'a> {
 pub fn prune(program: &Program, policy: Policy) -> Vec<bool> {
     let mut planner = Planner { program, policy, rules: Rules::default() };
     planner.keep_if(SOLUTION, &[]);
-    for &main in program[SOLUTION].names.get("main").into_iter().flatten() {
+    for &main in program[SOLUTION].bindings("main") {
         planner.keep_if(main, &[]);
     }
     for id in 0..program.nodes.len() {

@@ -43,7 +43,7 @@ impl Program<'_> {
         if spaces.is_empty() || !self.bound.contains(mention.path[0]) {
             return Found::default();
         }
-        let mut search = Search { program: self, trail: vec![node], found: Found::default() };
+        let mut search = Search { trail: vec![node], ..Search::new(self) };
         for &space in spaces {
             let targets = search.path(node, mention, space);
             search.found.targets.extend(targets);
@@ -54,8 +54,7 @@ impl Program<'_> {
 
     /// What `name` means by path in a module or block itself, leaving aside preludes.
     pub fn lookup(&self, scope: NodeId, name: Name, space: Space) -> Vec<NodeId> {
-        Search { program: self, trail: Vec::new(), found: Found::default() }
-            .in_scope(scope, name, space)
+        Search::new(self).in_scope(scope, name, space)
     }
 
     /// The traits that declare `member` and are in scope in `node`, with their imports.
@@ -63,8 +62,7 @@ impl Program<'_> {
         let mut needs = Vec::new();
         for &candidate in self.traits_by_member.get(member).map_or(&[][..], Vec::as_slice) {
             for scope in self.scopes_around(node) {
-                let mut search =
-                    Search { program: self, trail: Vec::new(), found: Found::default() };
+                let mut search = Search::new(self);
                 if search.in_scope(scope, self[candidate].name, Space::Type).contains(&candidate) {
                     needs.append(&mut search.found.needs);
                 }
@@ -128,7 +126,11 @@ impl Program<'_> {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(program: &'a Program<'a>) -> Self {
+        Self { program, trail: Vec::new(), found: Found::default() }
+    }
+
     fn path(&mut self, node: NodeId, mention: &Mention, space: Space) -> Vec<NodeId> {
         let program = self.program;
         let path = &mention.path[..];
@@ -204,7 +206,7 @@ impl Search<'_> {
     fn in_prelude(&mut self, node: NodeId, name: Name) -> Vec<NodeId> {
         let program = self.program;
         let home = program[node].home;
-        let at_root = program[home].names.get(name).map_or(&[][..], Vec::as_slice);
+        let at_root = program[home].bindings(name);
         let is_declaration =
             |&&id: &&NodeId| program[id].kind == ItemKind::ExternCrate && !self.trail.contains(&id);
         match at_root.iter().find(is_declaration) {
@@ -226,8 +228,6 @@ impl Search<'_> {
     /// Looks in `start`, and then in all that its globs reach.
     fn in_scope(&mut self, start: NodeId, name: Name, space: Space) -> Vec<NodeId> {
         let program = self.program;
-        let bindings =
-            |scope: NodeId, name| program[scope].names.get(name).map_or(&[][..], Vec::as_slice);
         let mut targets = Vec::new();
         // Each scope with the one that imports it.
         let mut scopes = vec![(start, start)];
@@ -237,14 +237,14 @@ impl Search<'_> {
             next += 1;
             let is_visible = |id| program.may_name(importer, id) && program.may_name(start, id);
             let mut hides_globs = false;
-            for &binding in bindings(scope, name) {
+            for &binding in program[scope].bindings(name) {
                 let meaning = self.follow(binding, space);
                 hides_globs |= !meaning.is_empty() && !program[binding].is_conditional;
                 if is_visible(binding) {
                     targets.extend(meaning);
                 }
             }
-            for &glob in if hides_globs { &[] } else { bindings(scope, "*") } {
+            for &glob in if hides_globs { &[] } else { program[scope].bindings("*") } {
                 let Some(source) = program[glob].glob_source else { continue };
                 if is_visible(glob) && source != start && seen.insert(source) {
                     scopes.push((source, scope));

@@ -97,6 +97,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// What `name` is bound to in this scope itself.
+    pub fn bindings(&self, name: &str) -> &[NodeId] {
+        self.names.get(name).map_or(&[], Vec::as_slice)
+    }
+
     /// The last group of a module, trait, impl, macro or call.
     pub fn body_token(&self) -> Option<&'a Token> {
         self.tokens.iter().rev().find(|token| token.group.is_some())
