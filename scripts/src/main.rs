@@ -3,17 +3,14 @@
 //! This is the only crate of the tools that prints. It knows nothing of tokens or system calls.
 //! `docs/code-map.md` shows the way around.
 
-mod arguments;
+mod build;
 mod commands;
+mod console;
 mod error;
-mod helpers;
-mod import;
+mod new;
 mod problem;
 mod report;
-mod scaffold;
 mod stress;
-mod submission;
-mod task;
 
 use std::process::ExitCode;
 
@@ -23,7 +20,7 @@ fn main() -> ExitCode {
     const BY_SIGNAL: u8 = 128;
     let code = process::supervise(|| {
         let words: Vec<_> = std::env::args_os().skip(1).collect();
-        commands::run(&words).unwrap_or_else(|error| error.report()) as u8
+        commands::run(&words).unwrap_or_else(report::error) as u8
     });
     process::interrupt().map_or(code, |signal| BY_SIGNAL + signal).into()
 }

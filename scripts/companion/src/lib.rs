@@ -5,11 +5,9 @@
 
 mod address;
 mod http;
-mod refusal;
 mod server;
 mod statement;
 
 pub use address::Address;
-pub use refusal::Refusal;
-pub use server::{BindError, Server};
+pub use server::Server;
 pub use statement::{Sample, Statement, Stream};

@@ -3,20 +3,21 @@
 //! The extension gives up after 500 ms and never retries. So a client is answered as soon as its
 //! problem is in the queue, and no client waits for another.
 
-use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use crate::{http, Refusal, Statement};
+use crate::http::{self, BadRequest};
+use crate::Statement;
 
 /// The extension posts to all of these, so any free one will do.
 const PORTS: [u16; 7] = [27121, 10045, 10043, 10042, 6174, 4244, 1327];
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
-type Arrival = Result<Statement, Refusal>;
+/// A problem, or why a request brought none.
+type Arrival = Result<Statement, String>;
 type Queue = Arc<Mutex<Vec<Arrival>>>;
 
 pub struct Server {
@@ -24,17 +25,17 @@ pub struct Server {
     queue: Queue,
 }
 
-pub enum BindError {
-    Port(u16, io::Error),
-    NoFreePort,
-}
-
 impl Server {
     /// On `port`, else on the first free one that the extension posts to.
-    pub fn start(port: Option<u16>) -> Result<Self, BindError> {
+    pub fn start(port: Option<u16>) -> Result<Self, String> {
         let (port, listeners) = match port {
-            Some(port) => bind(port).map_err(|cause| BindError::Port(port, cause))?,
-            None => PORTS.iter().find_map(|&port| bind(port).ok()).ok_or(BindError::NoFreePort)?,
+            Some(port) => {
+                bind(port).map_err(|cause| format!("cannot listen on port {port}: {cause}"))?
+            }
+            None => PORTS.iter().find_map(|&port| bind(port).ok()).ok_or(format!(
+                "none of the ports {PORTS:?} is free; stop another receiver, \
+                 or add a port in the extension's options and give it with --port"
+            ))?,
         };
         let queue = Queue::default();
         for listener in listeners {
@@ -81,26 +82,13 @@ fn answer(mut client: &TcpStream, queue: &Queue) -> io::Result<()> {
     if request.fill_buf()?.is_empty() {
         return Ok(());
     }
-    let arrival =
-        http::read_body(&mut request, &mut client).and_then(|body| Statement::parse(&body));
-    let status = arrival.as_ref().map_or_else(Refusal::status, |_| "200 OK");
-    queue.lock().expect("nothing panics with the lock").push(arrival);
+    let arrival = http::read_body(&mut request, &mut client)
+        .and_then(|body| Statement::parse(&body).map_err(BadRequest::malformed));
+    let status = arrival.as_ref().map_or_else(|bad| bad.status, |_| "200 OK");
+    queue.lock().expect("nothing panics with the lock").push(arrival.map_err(|bad| bad.why));
     client.write_all(http::response(status).as_bytes())?;
 
     // Closing with some of the request unread would destroy the answer on its way.
     client.shutdown(Shutdown::Write)?;
     io::copy(&mut request.take(2 * http::LARGEST_BODY), &mut io::sink()).map(drop)
-}
-
-impl fmt::Display for BindError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Port(port, cause) => write!(f, "cannot listen on port {port}: {cause}"),
-            Self::NoFreePort => write!(
-                f,
-                "none of the ports {PORTS:?} is free; stop another receiver, \
-                 or add a port in the extension's options and give it with --port"
-            ),
-        }
-    }
 }

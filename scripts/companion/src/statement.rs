@@ -2,8 +2,6 @@
 
 use cp_json::Json;
 
-use crate::Refusal;
-
 /// No real title or address is longer.
 const LONGEST_TEXT: usize = 4096;
 
@@ -32,11 +30,12 @@ pub enum Stream {
 }
 
 impl Statement {
-    pub(crate) fn parse(body: &str) -> Result<Self, Refusal> {
-        let json = Json::parse(body.trim_start_matches('\u{FEFF}')).map_err(Refusal::Json)?;
+    pub(crate) fn parse(body: &str) -> Result<Self, String> {
+        let json = Json::parse(body.trim_start_matches('\u{FEFF}'))
+            .map_err(|error| format!("its body is bad JSON: {error}"))?;
         let text = |name| match json[name].as_str() {
             Some(text) if text.len() <= LONGEST_TEXT => Ok(text.trim().to_owned()),
-            _ => Err(Refusal::Field { name, wanted: "a string of at most 4096 bytes" }),
+            _ => Err(format!("its `{name}` must be a string of at most {LONGEST_TEXT} bytes")),
         };
         let (title, url) = (text("name")?, text("url")?);
         let samples = match &json["tests"] {
@@ -44,13 +43,13 @@ impl Statement {
             Json::Array(tests) => tests.iter().map(Sample::parse).collect(),
             _ => None,
         };
-        let wanted = "a list of objects with the strings `input` and `output`";
+        let wanted = "its `tests` must be a list of objects with the strings `input` and `output`";
         Ok(Self {
             title,
             url,
             time_limit_ms: json["timeLimit"].as_number(),
             memory_limit_mb: json["memoryLimit"].as_number(),
-            samples: samples.ok_or(Refusal::Field { name: "tests", wanted })?,
+            samples: samples.ok_or(wanted)?,
             is_interactive: json["interactive"] == Json::Bool(true),
             input: Stream::parse(&json["input"]),
             output: Stream::parse(&json["output"]),

@@ -22,13 +22,13 @@ impl<T: Read + Seek> Text for T {}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rule {
-    pub unit: Unit,
+    pub split: Split,
     /// Of ASCII letters.
     pub ignore_case: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Unit {
+pub enum Split {
     /// Spaces at a line's end and blank lines at the text's end do not count.
     #[default]
     Lines,
@@ -80,9 +80,9 @@ pub fn is_blank(text: &mut dyn Text) -> io::Result<bool> {
 
 /// The indices of all the lines, of either text, that hold a difference.
 pub fn differing_lines(answer: &[Vec<u8>], output: &[Vec<u8>], rule: Rule) -> Vec<usize> {
-    match rule.unit {
-        Unit::Lines => lines::differing_lines(answer, output, rule),
-        Unit::Tokens { .. } => tokens::differing_lines(answer, output, rule),
+    match rule.split {
+        Split::Lines => lines::differing_lines(answer, output, rule),
+        Split::Tokens { .. } => tokens::differing_lines(answer, output, rule),
     }
 }
 
@@ -91,19 +91,19 @@ impl Rule {
         for text in texts.iter_mut() {
             text.rewind()?;
         }
-        match self.unit {
-            Unit::Lines => lines::first_mismatch(texts, self),
-            Unit::Tokens { .. } => tokens::first_mismatch(texts, self),
+        match self.split {
+            Split::Lines => lines::first_mismatch(texts, self),
+            Split::Tokens { .. } => tokens::first_mismatch(texts, self),
         }
     }
 
     /// Those that loosen spacing, case, or both, in that order.
     fn looser_rules(self) -> Vec<Self> {
-        let unit = Unit::Tokens { tolerance: self.tolerance() };
-        let mut rules = vec![Self { unit, ..self }];
+        let split = Split::Tokens { tolerance: self.tolerance() };
+        let mut rules = vec![Self { split, ..self }];
         if !self.ignore_case {
             rules.push(Self { ignore_case: true, ..self });
-            rules.push(Self { unit, ignore_case: true });
+            rules.push(Self { split, ignore_case: true });
         }
         rules.retain(|rule| *rule != self);
         rules.dedup();
@@ -111,9 +111,9 @@ impl Rule {
     }
 
     pub fn tolerance(self) -> Option<f64> {
-        match self.unit {
-            Unit::Lines => None,
-            Unit::Tokens { tolerance } => tolerance,
+        match self.split {
+            Split::Lines => None,
+            Split::Tokens { tolerance } => tolerance,
         }
     }
 

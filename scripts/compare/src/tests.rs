@@ -4,9 +4,9 @@ use crate::scanner::LARGEST_BUFFER;
 use crate::tokens::PIECE;
 use crate::*;
 
-const LINES: Rule = Rule { unit: Unit::Lines, ignore_case: false };
-const TOKENS: Rule = Rule { unit: Unit::Tokens { tolerance: None }, ignore_case: false };
-const FLOATS: Rule = Rule { unit: Unit::Tokens { tolerance: Some(1e-6) }, ignore_case: false };
+const LINES: Rule = Rule { split: Split::Lines, ignore_case: false };
+const TOKENS: Rule = Rule { split: Split::Tokens { tolerance: None }, ignore_case: false };
+const FLOATS: Rule = Rule { split: Split::Tokens { tolerance: Some(1e-6) }, ignore_case: false };
 
 fn any_case(rule: Rule) -> Rule {
     Rule { ignore_case: true, ..rule }
@@ -23,9 +23,9 @@ fn lines_of(text: &str) -> Vec<Vec<u8>> {
 /// The rule's meaning, on whole texts in memory.
 fn model(text: &str, rule: Rule) -> Vec<String> {
     let text = if rule.ignore_case { text.to_lowercase() } else { text.into() };
-    match rule.unit {
-        Unit::Lines => text.trim_end().lines().map(|line| line.trim_end().into()).collect(),
-        Unit::Tokens { .. } => text.split_whitespace().map(String::from).collect(),
+    match rule.split {
+        Split::Lines => text.trim_end().lines().map(|line| line.trim_end().into()).collect(),
+        Split::Tokens { .. } => text.split_whitespace().map(String::from).collect(),
     }
 }
 

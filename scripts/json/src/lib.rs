@@ -4,11 +4,10 @@
 
 mod parser;
 
-use std::fmt;
 use std::ops::Index;
 
 /// Keeps the recursion within any stack.
-pub const DEEPEST_NESTING: usize = 128;
+const DEEPEST_NESTING: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Json {
@@ -20,25 +19,9 @@ pub enum Json {
     Object(Vec<(String, Json)>),
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Error {
-    Expected { what: &'static str, offset: usize },
-    TooDeep { offset: usize },
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Expected { what, offset } => write!(f, "expected {what} at byte {offset}"),
-            Self::TooDeep { offset } => {
-                write!(f, "nested more than {DEEPEST_NESTING} levels deep at byte {offset}")
-            }
-        }
-    }
-}
-
 impl Json {
-    pub fn parse(text: &str) -> Result<Self, Error> {
+    /// An error says what was expected at which byte.
+    pub fn parse(text: &str) -> Result<Self, String> {
         parser::parse(text)
     }
 
@@ -127,7 +110,7 @@ mod tests {
             ("NaN", "expected a value at byte 0"),
             ("-", "expected a number at byte 0"),
         ] {
-            assert_eq!(Json::parse(text).unwrap_err().to_string(), message, "{text}");
+            assert_eq!(Json::parse(text).unwrap_err(), message, "{text}");
         }
     }
 
@@ -135,6 +118,6 @@ mod tests {
     fn nesting_has_a_limit() {
         let nested = |depth| Json::parse(&("[".repeat(depth) + &"]".repeat(depth)));
         assert!(nested(128).is_ok());
-        assert_eq!(nested(129), Err(Error::TooDeep { offset: 128 }));
+        assert_eq!(nested(129), Err("nested more than 128 levels deep at byte 128".into()));
     }
 }

@@ -1,8 +1,8 @@
 //! Recursive descent over the text.
 
-use crate::{Error, Json, DEEPEST_NESTING};
+use crate::{Json, DEEPEST_NESTING};
 
-pub fn parse(text: &str) -> Result<Json, Error> {
+pub fn parse(text: &str) -> Result<Json, String> {
     let mut parser = Parser { text, offset: 0, depth: 0 };
     let value = parser.value()?;
     match parser.next_sign() {
@@ -18,8 +18,8 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn expected(&self, what: &'static str) -> Error {
-        Error::Expected { what, offset: self.offset }
+    fn expected(&self, what: &str) -> String {
+        format!("expected {what} at byte {}", self.offset)
     }
 
     fn peek(&self) -> Option<u8> {
@@ -48,7 +48,7 @@ impl Parser<'_> {
         is_next
     }
 
-    fn value(&mut self) -> Result<Json, Error> {
+    fn value(&mut self) -> Result<Json, String> {
         Ok(match self.next_sign() {
             Some(b'"') => Json::String(self.string()?),
             Some(b'[') => Json::Array(self.list(b']', Self::value)?),
@@ -61,7 +61,7 @@ impl Parser<'_> {
         })
     }
 
-    fn member(&mut self) -> Result<(String, Json), Error> {
+    fn member(&mut self) -> Result<(String, Json), String> {
         let key = self.string()?;
         if !self.eat_sign(b':') {
             return Err(self.expected("`:`"));
@@ -73,10 +73,11 @@ impl Parser<'_> {
     fn list<T>(
         &mut self,
         close: u8,
-        item: fn(&mut Self) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
+        item: fn(&mut Self) -> Result<T, String>,
+    ) -> Result<Vec<T>, String> {
         if self.depth == DEEPEST_NESTING {
-            return Err(Error::TooDeep { offset: self.offset });
+            let offset = self.offset;
+            return Err(format!("nested more than {DEEPEST_NESTING} levels deep at byte {offset}"));
         }
         self.offset += 1;
         self.depth += 1;
@@ -91,7 +92,7 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn number(&mut self) -> Result<f64, Error> {
+    fn number(&mut self) -> Result<f64, String> {
         let (start, error) = (self.offset, self.expected("a number"));
         while let Some(b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E') = self.peek() {
             self.offset += 1;
@@ -99,7 +100,7 @@ impl Parser<'_> {
         self.text[start..self.offset].parse().map_err(|_| error)
     }
 
-    fn string(&mut self) -> Result<String, Error> {
+    fn string(&mut self) -> Result<String, String> {
         if !self.eat_sign(b'"') {
             return Err(self.expected("a string"));
         }
@@ -122,7 +123,7 @@ impl Parser<'_> {
     }
 
     /// Starts at the backslash.
-    fn escape(&mut self, string: &mut String) -> Result<(), Error> {
+    fn escape(&mut self, string: &mut String) -> Result<(), String> {
         // These are UTF-16, where a character may take two in a row.
         let mut units = Vec::new();
         while self.eat("\\u") {
@@ -146,7 +147,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn hex_unit(&mut self) -> Result<u16, Error> {
+    fn hex_unit(&mut self) -> Result<u16, String> {
         let digits = self.text.get(self.offset..self.offset + 4).unwrap_or("");
         match u16::from_str_radix(digits, 16) {
             Ok(unit) if !digits.starts_with('+') => {

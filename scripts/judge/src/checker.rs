@@ -8,11 +8,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use cp_system::process::{Exit, Outcome};
-use cp_system::{files, Context};
+use cp_system::{bail, files, text, Context, Result};
 
-use crate::helper::helper_command;
-use crate::{is_blank, run, Cause, Convention, Error, Fault, HelperFailure, Judge, Program};
-use crate::{Rejection, Result, Role, RunFiles, Test};
+use crate::referee::referee_command;
+use crate::{is_blank, run, Breakdown, Convention, Executable, Fault, FaultKind, Judge, Referee};
+use crate::{Rejection, Ruling, RunFiles, Test};
 
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
@@ -22,33 +22,29 @@ const FEEDBACK: &str = "feedback";
 impl Judge {
     pub(crate) fn ask_checker(
         &self,
-        checker: &Program,
+        checker: &Executable,
         test: &Test,
         output: &Path,
-    ) -> Result<Cause> {
-        let mut cause = self.run_checker(checker, test, output)?;
-        if let (Cause::Rejected(rejection), Some(answer)) = (&mut cause, &test.answer) {
+    ) -> Result<Ruling> {
+        let mut ruling = self.run_checker(checker, test, output)?;
+        if let (Ruling::Rejected(rejection), Some(answer)) = (&mut ruling, &test.answer) {
             // A script that crashes exits with 1, just as one that rejects.
             rejection.also_of_answer = !is_blank(answer)? && !self.accepts_answer(checker, test)?;
         }
-        Ok(cause)
+        Ok(ruling)
     }
 
-    fn accepts_answer(&self, checker: &Program, test: &Test) -> Result<bool> {
+    fn accepts_answer(&self, checker: &Executable, test: &Test) -> Result<bool> {
         let files = RunFiles::new(&self.scratch)?;
         let answer = files.copy_in(test.answer.as_deref(), ANSWER)?;
-        match self.run_checker(checker, test, &answer) {
-            Ok(cause) => Ok(matches!(cause, Cause::Accepted { .. })),
-            Err(Error::Broken { .. }) => Ok(false),
-            Err(other) => Err(other),
-        }
+        Ok(matches!(self.run_checker(checker, test, &answer), Ok(Ruling::Accepted { .. })))
     }
 
-    fn run_checker(&self, checker: &Program, test: &Test, output: &Path) -> Result<Cause> {
+    fn run_checker(&self, checker: &Executable, test: &Test, output: &Path) -> Result<Ruling> {
         let mut files = RunFiles::new(&self.scratch)?;
         let output_copy = files.folder().join(OUTPUT);
         fs::copy(output, &output_copy).context("copy", output)?;
-        let mut command = helper_command(checker, &files);
+        let mut command = referee_command(checker, &files);
         match self.rules.convention {
             Convention::Testlib => {
                 command.arg(files.copy_in(Some(&test.input), INPUT)?).arg(output_copy);
@@ -59,22 +55,22 @@ impl Judge {
                 command.stdin(File::open(&output_copy).context("read", &output_copy)?);
             }
         }
-        let outcome = files.run(command, &self.helper_limits())?;
-        Ok(match self.rejection(Role::Checker, test, &files, outcome)? {
-            Some(rejection) => Cause::Rejected(rejection),
-            None => Cause::Accepted { checker_printed: files::size(&files.stdout()) > 0 },
+        let outcome = files.run(command, &self.referee_limits())?;
+        Ok(match self.rejection(Referee::Checker, test, &files, outcome)? {
+            Some(rejection) => Ruling::Rejected(rejection),
+            None => Ruling::Accepted { checker_printed: files::size(&files.stdout()) > 0 },
         })
     }
 
     /// The call of an interactor. A testlib one writes its output for a checker to `tout`.
     pub(crate) fn interactor_command(
         &self,
-        interactor: &Program,
+        interactor: &Executable,
         test: &Test,
         files: &RunFiles,
         tout: &Path,
     ) -> Result<Command> {
-        let mut command = helper_command(interactor, files);
+        let mut command = referee_command(interactor, files);
         match self.rules.convention {
             Convention::Testlib => {
                 command.arg(files.copy_in(Some(&test.input), INPUT)?).arg(tout);
@@ -90,7 +86,7 @@ impl Judge {
     /// What a checker or an interactor that has ended says. `None` accepts.
     pub(crate) fn rejection(
         &self,
-        role: Role,
+        by: Referee,
         test: &Test,
         files: &RunFiles,
         outcome: Outcome,
@@ -99,15 +95,17 @@ impl Judge {
             Convention::Testlib => (0, &[1, 2, 4, 7, 8]),
             Convention::Kattis => (42, &[43]),
         };
-        let fault = files.fault(outcome, &self.helper_limits());
-        match fault.unwrap_or(Fault::Exit(outcome.exit)) {
-            Fault::Exit(Exit::Code(code)) if code == accepts => Ok(None),
-            Fault::Exit(Exit::Code(code)) if rejects.contains(&code) => {
-                Ok(Some(Rejection { role, reason: reason(files), also_of_answer: false }))
+        let clean_exit =
+            || Fault { kind: FaultKind::Exit(outcome.exit), words: outcome.exit.to_string() };
+        let fault = files.fault(outcome, &self.referee_limits()).unwrap_or_else(clean_exit);
+        match fault.kind {
+            FaultKind::Exit(Exit::Code(code)) if code == accepts => Ok(None),
+            FaultKind::Exit(Exit::Code(code)) if rejects.contains(&code) => {
+                Ok(Some(Rejection { by, reason: reason(files), also_of_answer: false }))
             }
-            fault => {
-                let failure = Box::new(HelperFailure { role, fault, stderr: reason(files) });
-                Err(Error::Broken { input: test.input.clone(), failure })
+            _ => {
+                let breakdown = Breakdown { fault, last_words: reason(files) };
+                bail!("the {}, on {}, {breakdown}", by.name(), text::path(&test.input))
             }
         }
     }

@@ -1,48 +1,28 @@
 //! What the way a program ended says about it.
 
-mod last_words;
-
-use std::fmt;
-use std::time::Duration;
-
-use cp_system::process::{Exit, Limits, Outcome, Stop};
+use cp_system::process::{self, Exit, Limits, Outcome, Stop};
 use cp_system::text::{self, mebibytes};
 
+use crate::last_words::{LastWords, Panic};
 use crate::Verdict;
-use last_words::LastWords;
 
-pub use last_words::Panic;
+/// A crash, or a limit that was passed.
+#[derive(Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub words: String,
+}
 
-/// Sizes are in bytes.
 #[derive(Debug, PartialEq)]
-pub enum Fault {
-    CpuTime {
-        used: Duration,
-        limit: Duration,
-    },
+pub enum FaultKind {
+    Cpu,
     /// It slept or waited.
-    WallClock {
-        limit: Duration,
-    },
-    Memory {
-        used: u64,
-        limit: u64,
-    },
-    Allocation {
-        wanted: u64,
-        address_space: Option<u64>,
-    },
-    /// It could not start, or could not start a thread.
-    AddressSpace {
-        limit: u64,
-    },
-    Output {
-        limit: u64,
-    },
-    StackOverflow {
-        limit: u64,
-    },
-    ThreadStackOverflow,
+    WallClock,
+    Memory,
+    /// Of this many bytes, which the system refused.
+    Allocation(u64),
+    Output,
+    Stack,
     Panic(Panic),
     Exit(Exit),
 }
@@ -55,89 +35,62 @@ impl Fault {
         let crashed = stop.is_none() && !matches!(exit, Exit::Code(0..=255));
         // Standard error counts only as the last words of a program that the runtime aborted.
         let last_words = if crashed { LastWords::find(stderr) } else { None };
-        let stack = limits.stack.min(cp_system::process::largest_stack());
 
         // A stack overflow comes first, as it is `RE` even past the memory limit.
-        Some(match (last_words, exit) {
-            (Some(LastWords::MainStackOverflow), _) => Self::StackOverflow { limit: stack },
-            (Some(LastWords::ThreadStackOverflow), _) => Self::ThreadStackOverflow,
-            (Some(LastWords::Allocation(wanted)), _) => {
-                Self::Allocation { wanted, address_space: limits.address_space }
+        let (kind, words) = match (last_words, exit) {
+            (Some(LastWords::MainStackOverflow), _) | (None, Exit::StackOverflow) => {
+                let limit = mebibytes(limits.stack.min(process::largest_stack()));
+                (FaultKind::Stack, format!("stack overflow; the stack limit is {limit}"))
             }
-            (None, Exit::StackOverflow) => Self::StackOverflow { limit: stack },
-            (None, Exit::SegmentationFault) => Self::Exit(exit),
+            (Some(LastWords::ThreadStackOverflow), _) => (
+                FaultKind::Stack,
+                "stack overflow in a spawned thread, which has only its own `stack_size`".into(),
+            ),
+            (Some(LastWords::Allocation(bytes)), _) => {
+                let mut words = format!("memory allocation of {bytes} bytes failed");
+                if let Some(limit) = limits.address_space {
+                    words += &format!("; the address space is limited to {}", mebibytes(limit));
+                }
+                (FaultKind::Allocation(bytes), words)
+            }
+            (None, Exit::SegmentationFault) => (FaultKind::Exit(exit), exit.to_string()),
             _ if stop == Some(Stop::Output) || output > limits.output => {
-                Self::Output { limit: limits.output }
+                let limit = mebibytes(limits.output);
+                (FaultKind::Output, format!("wrote more than the limit of {limit}"))
             }
             _ if stop == Some(Stop::Memory) || usage.memory > limits.memory => {
-                Self::Memory { used: usage.memory, limit: limits.memory }
+                let [used, limit] = [usage.memory, limits.memory].map(mebibytes);
+                (FaultKind::Memory, format!("reached {used}; the limit is {limit}"))
             }
             _ if stop == Some(Stop::Cpu) || usage.cpu > limits.cpu => {
-                Self::CpuTime { used: usage.cpu, limit: limits.cpu }
+                let (used, limit) = (usage.cpu.as_millis(), limits.cpu.as_millis());
+                (FaultKind::Cpu, format!("reached {used} ms of CPU time; the limit is {limit} ms"))
             }
-            _ if stop == Some(Stop::WallClock) => Self::WallClock { limit: limits.wall_clock() },
+            _ if stop == Some(Stop::WallClock) => {
+                let limit = limits.wall_clock().as_millis();
+                let words =
+                    format!("still sleeping or waiting after {limit} ms of wall-clock time");
+                (FaultKind::WallClock, words)
+            }
             (_, Exit::Code(0)) => return None,
-            _ if crashed || exit == Exit::Code(PANIC_CODE) => {
-                Panic::find(stderr).map_or(Self::Exit(exit), Self::Panic)
-            }
-            _ => Self::Exit(exit),
-        })
+            _ => match Panic::find(stderr) {
+                Some(panic) if crashed || exit == Exit::Code(PANIC_CODE) => {
+                    let message = text::clip(&panic.message, 200);
+                    let words = format!("panicked at {}: {message}", panic.place);
+                    (FaultKind::Panic(panic), words)
+                }
+                _ => (FaultKind::Exit(exit), exit.to_string()),
+            },
+        };
+        Some(Self { kind, words })
     }
 
     pub fn verdict(&self) -> Verdict {
-        match self {
-            Self::CpuTime { .. } | Self::WallClock { .. } => Verdict::TimeLimit,
-            Self::Memory { .. } | Self::Allocation { .. } | Self::AddressSpace { .. } => {
-                Verdict::MemoryLimit
-            }
-            Self::Output { .. } => Verdict::OutputLimit,
-            Self::StackOverflow { .. }
-            | Self::ThreadStackOverflow
-            | Self::Panic(_)
-            | Self::Exit(_) => Verdict::RuntimeError,
-        }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::CpuTime { used, limit } => {
-                let (used, limit) = (used.as_millis(), limit.as_millis());
-                write!(f, "reached {used} ms of CPU time; the limit is {limit} ms")
-            }
-            Self::WallClock { limit } => {
-                let limit = limit.as_millis();
-                write!(f, "still sleeping or waiting after {limit} ms of wall-clock time")
-            }
-            Self::Memory { used, limit } => {
-                write!(f, "reached {}; the limit is {}", mebibytes(used), mebibytes(limit))
-            }
-            Self::Allocation { wanted, address_space } => {
-                write!(f, "memory allocation of {wanted} bytes failed")?;
-                let Some(limit) = address_space else { return Ok(()) };
-                write!(f, "; the address space is limited to {}", mebibytes(limit))
-            }
-            Self::AddressSpace { limit } => {
-                let limit = mebibytes(limit);
-                write!(
-                    f,
-                    "its statics or its threads' stacks do not fit in {limit} of address space"
-                )
-            }
-            Self::Output { limit } => {
-                write!(f, "wrote more than the limit of {}", mebibytes(limit))
-            }
-            Self::StackOverflow { limit } => {
-                write!(f, "stack overflow; the stack limit is {}", mebibytes(limit))
-            }
-            Self::ThreadStackOverflow => {
-                write!(f, "stack overflow in a spawned thread, which has only its own `stack_size`")
-            }
-            Self::Panic(Panic { ref place, ref message }) => {
-                write!(f, "panicked at {place}: {}", text::clip(message, 200))
-            }
-            Self::Exit(exit) => exit.fmt(f),
+        match self.kind {
+            FaultKind::Cpu | FaultKind::WallClock => Verdict::TimeLimit,
+            FaultKind::Memory | FaultKind::Allocation(_) => Verdict::MemoryLimit,
+            FaultKind::Output => Verdict::OutputLimit,
+            FaultKind::Stack | FaultKind::Panic(_) | FaultKind::Exit(_) => Verdict::RuntimeError,
         }
     }
 }

@@ -11,11 +11,11 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use cp_system::process::{Limits, Running, Stop, Usage, Watch};
-use cp_system::Context;
+use cp_system::{Context, Result};
 
 use crate::relay::{Conversation, Relay, Relayed, Speaker};
-use crate::solution::Conditions;
-use crate::{Cause, Fault, Judge, Judgement, Program, Rejection, Result, Role, RunFiles, Test};
+use crate::solution::Run;
+use crate::{Executable, Fault, Judge, Referee, Rejection, Ruling, RunFiles, Test};
 
 /// An interactor that has been idle for this long is waiting for the solution.
 const IDLE: Duration = Duration::from_millis(60);
@@ -37,13 +37,8 @@ struct SolutionEnd {
 }
 
 impl Judge {
-    pub(crate) fn interact(
-        &self,
-        interactor: &Program,
-        test: &Test,
-        conditions: &Conditions,
-    ) -> Result<Judgement> {
-        let (limits, helper_limits) = (&conditions.limits, &self.helper_limits());
+    pub(crate) fn interact(&self, interactor: &Executable, test: &Test) -> Result<Run> {
+        let (limits, referee_limits) = (&self.rules.limits, &self.referee_limits());
         let mut files = RunFiles::new(&self.scratch)?;
         let mut its_files = RunFiles::new(&self.scratch)?;
         let conversation = Conversation::new(files.create("conversation")?);
@@ -51,8 +46,8 @@ impl Judge {
         let tout = files.folder().with_extension("tout");
 
         let command = self.interactor_command(interactor, test, &its_files, &tout)?;
-        let mut interactor = start_with_pipes(command, &mut its_files, helper_limits)?;
-        let command = self.solution_command(&files, conditions);
+        let mut interactor = start_with_pipes(command, &mut its_files, referee_limits)?;
+        let command = self.solution_command(&files);
         let mut solution = start_with_pipes(command, &mut files, limits)?;
 
         let (solution_watch, interactor_watch) = (solution.watch(), interactor.watch());
@@ -76,7 +71,7 @@ impl Judge {
             let answers = relay(
                 Speaker::Interactor,
                 &interactor_watch,
-                helper_limits.output,
+                referee_limits.output,
                 from_interactor,
                 to_solution,
             );
@@ -98,20 +93,20 @@ impl Judge {
         conversation.finish().context("write", &files.conversation())?;
 
         let (SolutionEnd { usage, fault, failed_first }, rejection) = (end?, rejection?);
-        let cause = match (fault, rejection) {
-            (Some(fault), _) if failed_first => Cause::Fault(fault),
-            (_, Some(rejection)) => Cause::Rejected(rejection),
-            (Some(fault), None) => Cause::Fault(fault),
-            (None, None) => Cause::ACCEPTED,
+        let failure = match rejection {
+            Some(rejection) if fault.is_none() || !failed_first => {
+                Some(Ruling::Rejected(rejection))
+            }
+            _ => fault.map(Ruling::Fault),
         };
         files.set_output(tout);
-        Ok(Judgement { cause, usage, files })
+        Ok(Run { failure, usage, files })
     }
 
     fn await_interactor(&self, side: Side, test: &Test) -> Result<Option<Rejection>> {
-        let outcome = side.running.wait().map_err(Into::into);
+        let outcome = side.running.wait();
         let rejection =
-            outcome.and_then(|end| self.rejection(Role::Interactor, test, side.files, end));
+            outcome.and_then(|end| self.rejection(Referee::Interactor, test, side.files, end));
         let has_accepted = matches!(rejection, Ok(None));
         if !has_accepted {
             side.other.stop(Stop::Unwanted);

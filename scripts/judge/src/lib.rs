@@ -3,13 +3,13 @@
 //! A `Judge` never changes, so any number of threads may share one. Each run has files of its own.
 //! It knows nothing of Cargo or of compiling, and never prints.
 
-pub mod cases;
+mod batch;
 mod checker;
-mod error;
 mod fault;
-mod helper;
+mod folder;
 mod interaction;
-mod parallel;
+mod last_words;
+mod referee;
 mod relay;
 mod rules;
 mod run;
@@ -20,67 +20,74 @@ mod verdict;
 use std::path::{Path, PathBuf};
 
 use cp_system::process::{self, Usage};
-use cp_system::Context;
+use cp_system::{Context, Result};
 
-pub use error::{Error, HelperFailure, Result};
-pub use fault::{Fault, Panic};
-pub use helper::Produced;
-pub use rules::{Build, Check, Convention, Program, Role, Rules};
+pub use batch::Batch;
+pub use fault::{Fault, FaultKind};
+pub use folder::{read_folder, Folder};
+pub use last_words::Panic;
+pub use referee::Breakdown;
+pub use rules::{Convention, Executable, Grading, Referee, Rules};
 pub use run::RunFiles;
 pub use test_file::is_blank;
-pub use verdict::{Cause, Rejection, Verdict};
+pub use verdict::{Rejection, Ruling, Verdict};
 
-/// A stored test. Its files are only ever read.
-#[derive(Clone, Debug)]
+/// Its files are only ever read.
+#[derive(Clone, Debug, Default)]
 pub struct Test {
+    /// The path below the data folder, less a final `.in`, with control characters escaped.
+    pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
 }
 
 pub struct Judgement {
-    pub cause: Cause,
+    pub ruling: Ruling,
     pub usage: Usage,
     /// What the solution wrote. They go when this does.
     pub files: RunFiles,
 }
 
+#[derive(Clone)]
 pub struct Judge {
-    solution: Program,
-    build: Build,
-    rules: Rules,
+    solution: Executable,
+    pub rules: Rules,
     scratch: PathBuf,
 }
 
 impl Judge {
     /// The runs' files go in `scratch`.
-    pub fn new(solution: &Path, build: Build, rules: Rules, scratch: &Path) -> Self {
+    pub fn new(solution: Executable, rules: Rules, scratch: &Path) -> Self {
         process::release_memory();
-        Self { solution: Program::new(solution), build, rules, scratch: scratch.into() }
+        Self { solution, rules, scratch: scratch.into() }
     }
 
     pub fn judge(&self, test: &Test) -> Result<Judgement> {
-        let mut judgement = self.run_solution(test)?;
-        if is_unfilled(test)? {
-            judgement.cause = Cause::EmptyTest;
-        } else if matches!(judgement.cause, Cause::Accepted { .. }) {
-            judgement.cause = self.assess(test, judgement.files.output())?;
-        }
-        Ok(judgement)
+        let run = self.run_solution(test)?;
+        let ruling = match run.failure {
+            _ if is_unfilled(test)? => Ruling::Unjudged(
+                "the input and the answer are both empty; paste a sample into them".into(),
+            ),
+            Some(failure) => failure,
+            None => self.grade(test, run.files.output())?,
+        };
+        Ok(Judgement { ruling, usage: run.usage, files: run.files })
     }
 
     /// Whether `output`, from a program that ended well, is right for `test`.
-    pub fn assess(&self, test: &Test, output: &Path) -> Result<Cause> {
-        match (&self.rules.check, &test.answer) {
-            (Check::Nothing, _) => Ok(Cause::ACCEPTED),
-            (Check::Compare(_) | Check::Checker { needs_answer: true, .. }, None) => {
-                Ok(Cause::NoAnswer)
+    pub fn grade(&self, test: &Test, output: &Path) -> Result<Ruling> {
+        let accepted = Ruling::Accepted { checker_printed: false };
+        match (&self.rules.grading, &test.answer) {
+            (Grading::None, _) => Ok(accepted),
+            (Grading::Compare(_) | Grading::Checker { needs_answer: true, .. }, None) => {
+                Ok(Ruling::Unjudged("there is no answer file".into()))
             }
-            (Check::Checker { program, .. }, _) => self.ask_checker(program, test, output),
-            (Check::Compare(rule), Some(answer)) => {
+            (Grading::Checker { checker, .. }, _) => self.ask_checker(checker, test, output),
+            (Grading::Compare(rule), Some(answer)) => {
                 let mut expected = test_file::open(answer)?;
                 let mut actual = std::fs::File::open(output).context("read", output)?;
                 let difference = cp_compare::compare(&mut expected, &mut actual, *rule);
-                Ok(difference.context("read", answer)?.map_or(Cause::ACCEPTED, Cause::Differs))
+                Ok(difference.context("read", answer)?.map_or(accepted, Ruling::Differs))
             }
         }
     }

@@ -11,8 +11,8 @@ use cp_system::process::Limits;
 #[derive(Clone)]
 pub struct Rules {
     pub limits: Limits,
-    pub check: Check,
-    pub interactor: Option<Program>,
+    pub grading: Grading,
+    pub interactor: Option<Executable>,
     pub convention: Convention,
     /// Files in the solution's folder, in place of its standard streams.
     pub input_file: Option<String>,
@@ -21,10 +21,14 @@ pub struct Rules {
 
 /// What decides on the output: the solution's, or with an interactor what that wrote.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Check<P = Program> {
+pub enum Grading {
     Compare(Rule),
-    Checker { program: P, needs_answer: bool },
-    Nothing,
+    Checker {
+        checker: Executable,
+        needs_answer: bool,
+    },
+    /// Any output will do.
+    None,
 }
 
 /// How a checker or an interactor is called, and how it answers.
@@ -35,47 +39,46 @@ pub enum Convention {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Program {
+pub struct Executable {
     pub path: PathBuf,
     /// They come before any that the judge gives.
     pub arguments: Vec<OsString>,
+    /// The environment variables that are set to 1 for it.
+    pub variables: Vec<&'static str>,
 }
 
+/// A program that helps to judge the solution.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Build {
-    Optimised,
-    /// It can print a backtrace.
-    Debug,
-}
-
-/// What a program that helps to judge is for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum Referee {
     Checker,
     Interactor,
     Generator,
     Reference,
 }
 
-impl<P> Check<P> {
+impl Grading {
     pub fn needs_answer(&self) -> bool {
         matches!(self, Self::Compare(_) | Self::Checker { needs_answer: true, .. })
     }
 }
 
-impl Program {
+impl Executable {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), arguments: Vec::new() }
+        Self { path: path.into(), arguments: Vec::new(), variables: Vec::new() }
+    }
+
+    pub(crate) fn environment(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.variables.iter().map(|&name| (name, "1"))
     }
 
     pub(crate) fn command(&self, folder: &Path) -> Command {
         let mut command = Command::new(&self.path);
-        command.args(&self.arguments).current_dir(folder);
+        command.args(&self.arguments).envs(self.environment()).current_dir(folder);
         command
     }
 }
 
-impl Role {
+impl Referee {
     pub fn name(self) -> &'static str {
         match self {
             Self::Checker => "checker",
@@ -85,7 +88,7 @@ impl Role {
         }
     }
 
-    /// Helpers may be naive, so their limits only keep them from hanging or hurting the machine.
+    /// Referees may be naive, so their limits only keep them from hanging or hurting the machine.
     pub fn limits(of_solution: &Limits) -> Limits {
         Limits {
             cpu: (2 * of_solution.cpu).max(Duration::from_secs(10)),

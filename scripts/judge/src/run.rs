@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use cp_system::process::{Limits, Outcome, Running, Written};
-use cp_system::{files, Context, Scratch};
+use cp_system::{files, Context, Result, Scratch};
 
-use crate::{test_file, Fault, Result};
+use crate::{test_file, Fault};
 
 /// The files lie beside the folder, so that the program finds that empty. All go on drop.
 pub struct RunFiles {
@@ -67,7 +67,7 @@ impl RunFiles {
     /// A new file to append to.
     pub(crate) fn create(&mut self, extension: &str) -> Result<File> {
         let path = self.add(extension);
-        Ok(File::options().append(true).create_new(true).open(&path).context("create", &path)?)
+        File::options().append(true).create_new(true).open(&path).context("create", &path)
     }
 
     /// Gives the program a copy of a test's file in its folder, or an empty file for none.
@@ -87,14 +87,14 @@ impl RunFiles {
     /// Runs `command`, whose standard input is set, with its other streams in files.
     pub(crate) fn run(&mut self, mut command: Command, limits: &Limits) -> Result<Outcome> {
         command.stdout(self.create("stdout")?);
-        Ok(self.start(command, limits)?.wait()?)
+        self.start(command, limits)?.wait()
     }
 
     /// Starts `command`, whose standard input and output are set.
     pub(crate) fn start(&mut self, mut command: Command, limits: &Limits) -> Result<Running> {
         command.stderr(self.create("stderr")?);
         let written = Written { outputs: self.outputs().into(), log: Some(self.stderr()) };
-        Ok(Running::limited(command, limits, written)?)
+        Running::limited(command, limits, written)
     }
 
     pub(crate) fn fault(&self, outcome: Outcome, limits: &Limits) -> Option<Fault> {

@@ -2,33 +2,64 @@
 
 use std::process::{Command, Stdio};
 
-use cp_system::process::{Exit, Limits, Outcome};
+use cp_system::process::{Exit, Limits, Outcome, Usage};
+use cp_system::{text, Result};
 
-use crate::{Build, Cause, Fault, Judge, Judgement, Result, Role, RunFiles, Test};
+use crate::{Fault, FaultKind, Judge, Judgement, Referee, Ruling, RunFiles, Test};
 
-/// How to run the solution once.
-pub(crate) struct Conditions {
-    pub limits: Limits,
-    pub with_backtrace: bool,
+/// One run of the solution, before its output is graded.
+pub(crate) struct Run {
+    /// `None` if it ended well.
+    pub failure: Option<Ruling>,
+    pub usage: Usage,
+    pub files: RunFiles,
 }
 
 impl Judge {
-    /// A cause of `Accepted` means that the solution ended well, and has yet to be assessed.
-    pub(crate) fn run_solution(&self, test: &Test) -> Result<Judgement> {
-        let limits = self.rules.limits.clone();
-        let mut judgement = self.run_once(test, &Conditions { limits, with_backtrace: false })?;
-        if let Some(fault) = self.truer_fault(test, &judgement)? {
-            judgement.cause = Cause::Fault(fault);
+    pub(crate) fn run_solution(&self, test: &Test) -> Result<Run> {
+        let mut run = self.run_once(test)?;
+        if let Some(limit) = self.rules.limits.address_space.filter(|_| run.lacked_room()) {
+            let roomy = self.with_limits(Limits { address_space: None, ..self.rules.limits });
+            if !matches!(roomy.run_once(test)?.failure, Some(Ruling::Fault(_))) {
+                let words = format!(
+                    "its statics or its threads' stacks do not fit in {} of address space",
+                    text::mebibytes(limit)
+                );
+                run.failure = Some(Ruling::Fault(Fault { kind: FaultKind::Memory, words }));
+            }
         }
-        Ok(judgement)
+        Ok(run)
     }
 
-    fn run_once(&self, test: &Test, conditions: &Conditions) -> Result<Judgement> {
+    /// Moves a panic inside std to the user's own line. The solution must have debug information.
+    pub fn trace(&self, test: &Test, judgement: &mut Judgement) -> Result {
+        let Ruling::Fault(fault) = &mut judgement.ruling else { return Ok(()) };
+        if !matches!(&fault.kind, FaultKind::Panic(panic) if panic.is_in_std()) {
+            return Ok(());
+        }
+        // A backtrace takes time and memory that the problem's limits would count.
+        let mut tracing = self.with_limits(Referee::limits(&self.rules.limits));
+        tracing.solution.variables.push("RUST_BACKTRACE");
+        if let Some(Ruling::Fault(traced @ Fault { kind: FaultKind::Panic(_), .. })) =
+            tracing.run_once(test)?.failure
+        {
+            *fault = traced;
+        }
+        Ok(())
+    }
+
+    fn with_limits(&self, limits: Limits) -> Self {
+        let mut judge = self.clone();
+        judge.rules.limits = limits;
+        judge
+    }
+
+    fn run_once(&self, test: &Test) -> Result<Run> {
         if let Some(interactor) = &self.rules.interactor {
-            return self.interact(interactor, test, conditions);
+            return self.interact(interactor, test);
         }
         let mut files = RunFiles::new(&self.scratch)?;
-        let mut command = self.solution_command(&files, conditions);
+        let mut command = self.solution_command(&files);
         match &self.rules.input_file {
             Some(name) => {
                 files.copy_in(Some(&test.input), name)?;
@@ -39,63 +70,35 @@ impl Judge {
         if let Some(name) = &self.rules.output_file {
             files.set_output(files.folder().join(name));
         }
-        let outcome @ Outcome { usage, .. } = files.run(command, &conditions.limits)?;
-        let cause = match (files.fault(outcome, &conditions.limits), &self.rules.output_file) {
-            (Some(fault), _) => Cause::Fault(fault),
-            (None, Some(name)) if !files.output().is_file() => Cause::NoOutputFile(name.clone()),
-            (None, _) => Cause::ACCEPTED,
-        };
-        Ok(Judgement { cause, usage, files })
+        let outcome @ Outcome { usage, .. } = files.run(command, &self.rules.limits)?;
+        let unwritten = self.rules.output_file.clone().filter(|_| !files.output().is_file());
+        let fault = files.fault(outcome, &self.rules.limits);
+        let failure = fault.map(Ruling::Fault).or(unwritten.map(Ruling::NoOutputFile));
+        Ok(Run { failure, usage, files })
     }
 
     /// An inherited `RUST_BACKTRACE` would add time and memory to a failing run, and the library
     /// path that `cargo run` sets would slow every start. A judge passes on next to nothing.
-    pub(crate) fn solution_command(&self, files: &RunFiles, conditions: &Conditions) -> Command {
+    pub(crate) fn solution_command(&self, files: &RunFiles) -> Command {
         let mut command = self.solution.command(files.folder());
-        command.env_clear();
+        command.env_clear().envs(self.solution.environment());
         for name in ["PATH", "SystemRoot"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));
         }
-        if conditions.with_backtrace {
-            command.env("RUST_BACKTRACE", "1");
-        }
         command
-    }
-
-    /// Runs a crashed solution again, where other conditions may show why it crashed.
-    fn truer_fault(&self, test: &Test, first: &Judgement) -> Result<Option<Fault>> {
-        let limits = &self.rules.limits;
-        match (&first.cause, limits.address_space) {
-            (Cause::Fault(Fault::Panic(panic)), _)
-                if self.build == Build::Debug && panic.is_in_std() && !lacked_room(first) =>
-            {
-                // A backtrace takes time and memory that the problem's limits would count.
-                let traced = Conditions { limits: Role::limits(limits), with_backtrace: true };
-                match self.run_once(test, &traced)?.cause {
-                    Cause::Fault(fault @ Fault::Panic(_)) => Ok(Some(fault)),
-                    _ => Ok(None),
-                }
-            }
-            (_, Some(limit)) if lacked_room(first) => {
-                let limits = Limits { address_space: None, ..limits.clone() };
-                match self.run_once(test, &Conditions { limits, with_backtrace: false })?.cause {
-                    Cause::Fault(_) => Ok(None),
-                    _ => Ok(Some(Fault::AddressSpace { limit })),
-                }
-            }
-            _ => Ok(None),
-        }
     }
 }
 
-/// Whether the solution died before it began, or could not start a thread.
-fn lacked_room(judgement: &Judgement) -> bool {
-    const UNSTARTED_BYTES: u64 = 16 << 20;
-    match &judgement.cause {
-        Cause::Fault(Fault::Exit(exit)) => {
-            !matches!(exit, Exit::Code(_)) && judgement.usage.memory < UNSTARTED_BYTES
+impl Run {
+    /// Whether the solution died before it began, or could not start a thread.
+    fn lacked_room(&self) -> bool {
+        const UNSTARTED_BYTES: u64 = 16 << 20;
+        let Some(Ruling::Fault(fault)) = &self.failure else { return false };
+        match &fault.kind {
+            FaultKind::Exit(Exit::Code(_)) => false,
+            FaultKind::Exit(_) => self.usage.memory < UNSTARTED_BYTES,
+            FaultKind::Panic(panic) => panic.is_failed_spawn(),
+            _ => false,
         }
-        Cause::Fault(Fault::Panic(panic)) => panic.is_failed_spawn(),
-        _ => false,
     }
 }

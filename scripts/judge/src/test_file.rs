@@ -5,16 +5,14 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use cp_compare::BYTE_ORDER_MARK;
-use cp_system::{files, Context};
-
-use crate::{Error, Result};
+use cp_system::{bail, files, text, Context, Result};
 
 pub fn open(path: &Path) -> Result<File> {
     Ok(open_after_mark(path)?.0)
 }
 
 pub fn is_blank(path: &Path) -> Result<bool> {
-    Ok(cp_compare::is_blank(&mut open(path)?).context("read", path)?)
+    cp_compare::is_blank(&mut open(path)?).context("read", path)
 }
 
 /// Copies the text, less any byte order mark.
@@ -34,14 +32,14 @@ pub fn open_as_stdin(path: &Path, spare: &Path) -> Result<File> {
         return Ok(file);
     }
     copy(path, spare)?;
-    Ok(File::open(spare).context("read", spare)?)
+    File::open(spare).context("read", spare)
 }
 
 /// Also tells whether there was a mark.
 fn open_after_mark(path: &Path) -> Result<(File, bool)> {
     // Opening a pipe would wait for a writer.
     if !fs::metadata(path).context("read", path)?.is_file() {
-        return Err(Error::NotAPlainFile(path.into()));
+        bail!("{} is not a plain file", text::path(path));
     }
     let mut file = File::open(path).context("read", path)?;
     let mut head = [0; 3];
@@ -50,7 +48,7 @@ fn open_after_mark(path: &Path) -> Result<(File, bool)> {
         head[..length],
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=255, ..] | [1..=255, 0, ..]
     ) {
-        return Err(Error::Utf16(path.into()));
+        bail!("{} is UTF-16; save it as UTF-8", text::path(path));
     }
     let has_mark = head == BYTE_ORDER_MARK;
     let start = if has_mark { length } else { 0 };

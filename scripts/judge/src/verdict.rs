@@ -1,10 +1,10 @@
-//! A verdict, and the cause that it follows from.
+//! A verdict, and the ruling that it sums up.
 
 use std::fmt;
 
 use cp_compare::Difference;
 
-use crate::{Fault, Role};
+use crate::{Fault, Referee};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -19,7 +19,7 @@ pub enum Verdict {
 }
 
 #[derive(Debug)]
-pub enum Cause {
+pub enum Ruling {
     Accepted {
         /// The checker may have meant what it printed as its verdict.
         checker_printed: bool,
@@ -28,30 +28,33 @@ pub enum Cause {
     Differs(Difference),
     Rejected(Rejection),
     NoOutputFile(String),
-    NoAnswer,
-    /// The input and the answer are both blank.
-    EmptyTest,
+    /// With why the test gives nothing to judge by.
+    Unjudged(String),
 }
 
 /// By a checker or an interactor.
 #[derive(Debug)]
 pub struct Rejection {
-    pub role: Role,
+    pub by: Referee,
     pub reason: String,
     /// The checker does not accept the expected answer either, so it may be broken.
     pub also_of_answer: bool,
 }
 
-impl Cause {
-    pub const ACCEPTED: Self = Self::Accepted { checker_printed: false };
-
+impl Ruling {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Accepted { .. } => Verdict::Accepted,
             Self::Fault(fault) => fault.verdict(),
             Self::Differs(_) | Self::Rejected(_) | Self::NoOutputFile(_) => Verdict::WrongAnswer,
-            Self::NoAnswer | Self::EmptyTest => Verdict::Unjudged,
+            Self::Unjudged(_) => Verdict::Unjudged,
         }
+    }
+}
+
+impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::Unjudged)
     }
 }
 

@@ -1,18 +1,16 @@
 //! `cargo bundle`
 
-use std::fmt;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use cp_system::{files, text, Context};
+use cp_system::{bail, files, text, Context};
 
-use super::{KEEP_UNUSED, PROBLEM_HELP};
-use crate::arguments::{Arguments, Flag, Spec};
-use crate::error::{Error, Result, Status};
-use crate::problem::{Eligible, Selection};
-use crate::report::console;
-use crate::submission::{self, Submission, Unused};
-use crate::task::{for_each_problem, Task};
+use super::arguments::{Arguments, Flag, Spec};
+use super::{for_each_problem, KEEP_UNUSED, PROBLEM_HELP};
+use crate::build::{publish, Job, Submission, Unused};
+use crate::console;
+use crate::error::{Result, Status};
+use crate::problem::{Eligible, Problem};
 
 pub const SPEC: Spec = Spec {
     name: "bundle",
@@ -27,34 +25,33 @@ const OUTPUT: Flag =
     Flag { name: "--output", value: "FILE", help: "Also write it to FILE, or with `-` print it" };
 
 fn run(arguments: &Arguments) -> Result<Status> {
-    let selection = Selection::new(arguments, Eligible::AnyBinary, &[OUTPUT]);
     let (output, unused) = (arguments.value(&OUTPUT).map(Path::new), super::unused(arguments));
-    for_each_problem(&selection, &|task| bundle(task, unused, output))
+    for_each_problem(arguments, Eligible::AnyBinary, &[OUTPUT], &|problem| {
+        bundle(problem, unused, output)
+    })
 }
 
-fn bundle(task: &Task, unused: Unused, output: Option<&Path>) -> Result<Status> {
-    let (submission, ()) = submission::prove(task, unused, |_| ())?;
-    let wrote = |path| format!("{}: wrote {}", task.problem.name, submission.describe(path));
-    match (submission.path(), output) {
-        (Err(outdated), None) => console::say(&format!("{}: {outdated}", task.problem.name)),
-        (Err(outdated), Some(_)) => return Err(Error::setup(outdated)),
-        (Ok(path), None) => console::say(&wrote(path)),
-        (Ok(path), Some(output)) if output == Path::new("-") => {
+fn bundle(problem: &Problem, unused: Unused, output: Option<&Path>) -> Result<Status> {
+    let submission = Submission::build(&Job::of_solution(problem)?, unused)?;
+    let path = publish::publish(problem, &submission)?;
+    let wrote = |path| format!("{}: wrote {}", problem.name, submission.describe(path));
+    match output {
+        None => console::say(&wrote(&path)),
+        Some(output) if output == Path::new("-") => {
             print(&submission).context("write to", Path::new("standard output"))?;
-            console::note(&wrote(path));
+            console::note(&wrote(&path));
         }
         // It may be standard output under another name.
-        (Ok(_), Some(output)) if files::is_device(output) => {
+        Some(output) if files::is_device(output) => {
             files::write_whole(output, submission.text().as_bytes())?;
             console::note(&wrote(output));
         }
-        (Ok(_), Some(output)) => {
-            check_is_no_source(task, output)?;
+        Some(output) => {
+            check_is_no_source(problem, output)?;
             files::write_whole(output, submission.text().as_bytes())?;
             console::say(&wrote(output));
         }
     }
-    submission.warn_of_newer_items(task);
     Ok(Status::Success)
 }
 
@@ -64,20 +61,11 @@ fn print(submission: &Submission) -> io::Result<()> {
     stdout.flush()
 }
 
-fn check_is_no_source(task: &Task, output: &Path) -> Result {
+fn check_is_no_source(problem: &Problem, output: &Path) -> Result {
     let Ok(real) = files::resolve(output) else { return Ok(()) };
-    let sources = [task.workspace.own_files(), task.sources.paths()].concat();
+    let sources = [problem.workspace.own_files(), problem.sources.paths()].concat();
     if sources.iter().any(|source| files::resolve(source).is_ok_and(|source| source == real)) {
-        return Err(Error::setup(IsSource(output.into())));
+        bail!("{} is one of the workspace's own sources; choose another FILE", text::path(output));
     }
     Ok(())
-}
-
-struct IsSource(PathBuf);
-
-impl fmt::Display for IsSource {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let path = text::path(&self.0);
-        write!(f, "{path} is one of the workspace's own sources; choose another FILE")
-    }
 }

@@ -1,22 +1,17 @@
 //! `cargo judge`
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::Path;
 
-use cp_judge::{Build, Judge};
-use cp_system::process::Limits;
-use cp_system::text;
-use cp_toolchain::diagnostics;
+use cp_judge::{Batch, Judge};
 
-use super::{KEEP_UNUSED, PROBLEM_HELP};
-use crate::arguments::{invocation, Arguments, Flag, Spec};
+use super::arguments::{invocation, Arguments, Flag, Spec};
+use super::{for_each_problem, KEEP_UNUSED, PROBLEM_HELP};
+use crate::build::{self, publish, referees, Job, Submission, Unused};
+use crate::console::{self, Progress};
 use crate::error::{Result, Status};
-use crate::problem::{Eligible, Selection};
-use crate::report::console::{self, Progress};
-use crate::report::{Detail, Report, Rerun, Tested};
-use crate::submission::{self, Unused};
-use crate::task::{for_each_problem, Task};
-use crate::{helpers, problem};
+use crate::problem::{Eligible, Problem, Tests};
+use crate::report::{self, Detail, Report, Viewer};
 
 pub const SPEC: Spec = Spec {
     name: "judge",
@@ -55,9 +50,9 @@ const DEBUG_TIME_FACTOR: u32 = 5;
 struct Options<'a> {
     data: Option<&'a Path>,
     test: Option<&'a OsStr>,
-    build: Build,
     jobs: usize,
     unused: Unused,
+    arguments: &'a Arguments,
 }
 
 fn run(arguments: &Arguments) -> Result<Status> {
@@ -66,81 +61,82 @@ fn run(arguments: &Arguments) -> Result<Status> {
     let options = Options {
         data: arguments.value(&DATA).map(Path::new),
         test: arguments.value(&TEST),
-        build: if arguments.has(&DEBUG) { Build::Debug } else { Build::Optimised },
         jobs: jobs.map_or(cores.min(MOST_JOBS_BY_DEFAULT), |jobs| jobs as usize),
         unused: super::unused(arguments),
+        arguments,
     };
-    let selection = Selection::new(arguments, Eligible::Problems, &[DATA, TEST]);
-    for_each_problem(&selection, &|task| match options.build {
-        Build::Optimised => judge_bundle(task, &options),
-        Build::Debug => judge_debug_build(task, &options),
-    })
+    let judge = if arguments.has(&DEBUG) { judge_debug_build } else { judge };
+    for_each_problem(arguments, Eligible::Problems, &[DATA, TEST], &|it| judge(it, &options))
 }
 
-fn judge_bundle(task: &Task, options: &Options) -> Result<Status> {
-    let limits = &task.settings.limits;
-    let (submission, report) = submission::prove(task, options.unused, |program| {
-        run_tests(task, options, program, limits)
-    })?;
-    let report = report?;
+fn judge(problem: &Problem, options: &Options) -> Result<Status> {
+    let tests = problem.tests(options.data, options.test)?;
+    let job = Job::of_solution(problem)?;
+    let submission = Submission::build(&job, options.unused)?;
+    let rules = referees::rules(problem)?;
 
-    let build = format!("{}, edition {}", task.compiler.version(), task.problem.program()?.edition);
-    report.print(task, &build, &|message| submission.relocate(message))?;
-    match submission.path() {
-        Err(outdated) => console::say(&format!("  {outdated}")),
-        Ok(_) if !report.is_fit_to_submit() => {}
-        Ok(path) if options.test.is_some() => {
-            let bundle = submission.describe(path);
-            console::say(&format!("  the other tests were not run; the bundle is {bundle}"));
-        }
-        Ok(path) => console::say(&format!("  submit {}", submission.describe(path))),
+    let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
+    let relocate = |message: &str| submission.relocate(message);
+    let mut report = Report::new(viewer(problem, options.arguments, &relocate), &tests);
+    run_tests(problem, &judge, &tests, options, &mut report)?;
+    let build = format!("{}, edition {}", job.compiler.version(), job.flags.edition);
+    let status = report.finish(&judge.rules.limits, &build)?;
+
+    if report.is_fit_to_submit() {
+        let bundle = submission.describe(&publish::publish(problem, &submission)?);
+        console::say(&match options.test {
+            Some(_) => format!("  the other tests were not run; the bundle is {bundle}"),
+            None => format!("  submit {bundle}"),
+        });
     }
-    submission.warn_of_newer_items(task);
-    Ok(report.status())
+    Ok(status)
 }
 
-fn judge_debug_build(task: &Task, options: &Options) -> Result<Status> {
-    // The sources are being worked on, and this run will not bring the bundle up to date.
-    submission::withdraw(task.workspace, task.problem, task.sources);
-    let mut limits = task.settings.limits.clone();
-    limits.cpu *= DEBUG_TIME_FACTOR;
-    let program = task
-        .compiler
-        .build_debug(task.problem.package, task.problem.program()?, limits.stack)?
-        .map_err(|messages| task.problem.compile_error(diagnostics::errors(&messages)))?;
+fn judge_debug_build(problem: &Problem, options: &Options) -> Result<Status> {
+    let tests = problem.tests(options.data, options.test)?;
+    let executable = build::debug(problem)?;
+    let mut rules = referees::rules(problem)?;
+    rules.limits.cpu *= DEBUG_TIME_FACTOR;
 
-    let report = run_tests(task, options, &program, &limits)?;
+    let judge = Judge::new(executable, rules, problem.scratch.path());
+    let mut report = Report::new(viewer(problem, options.arguments, &str::to_owned), &tests);
+    run_tests(problem, &judge, &tests, options, &mut report)?;
     let build = format!("Cargo's debug build, with {DEBUG_TIME_FACTOR} times the time limit");
-    report.print(task, &build, &str::to_owned)?;
-    Ok(report.status())
+    report.finish(&judge.rules.limits, &build)
 }
 
-/// Prints nothing but its progress.
-fn run_tests(task: &Task, options: &Options, program: &Path, limits: &Limits) -> Result<Report> {
-    let rules = cp_judge::Rules { limits: limits.clone(), ..helpers::rules(task)? };
-    let judge = Judge::new(program, options.build, rules, task.compiler.scratch());
-    let tests = problem::cases::find(task, options.data, options.test)?;
-
-    let detail = if options.test.is_some() { Detail::Everything } else { Detail::Brief };
-    let progress = Progress::new();
-    let tested = judge.judge_all(&tests.cases, options.jobs, |case, judgement| {
-        let (name, total) = (&task.problem.name, tests.cases.len());
-        progress.step(|done| format!("{name}: {done} of {total} tests, {}", case.name));
-        Tested::new(case, judgement, detail)
-    })?;
-    let rerun = rerun(task, options.data, options.build, options.unused);
-    Ok(Report { tested, omitted: tests.omitted, limits: limits.clone(), rerun })
+fn run_tests<'a>(
+    problem: &Problem,
+    judge: &Judge,
+    tests: &'a Tests,
+    options: &Options,
+    report: &mut Report<'a>,
+) -> Result {
+    let mut progress = Progress::showing(&format!("{}: running the tests", problem.name));
+    let judgements = Batch::new(judge, &tests.all, options.jobs);
+    for (index, (test, judgement)) in tests.all.iter().zip(judgements).enumerate() {
+        let mut judgement = judgement?;
+        if options.arguments.has(&DEBUG) && !report.has_failed() {
+            judge.trace(test, &mut judgement)?;
+        }
+        report.add(test, judgement)?;
+        progress.show(&format!("{}: {} of {} tests", problem.name, index + 1, tests.all.len()));
+    }
+    Ok(())
 }
 
-/// The call that judges one test again under the same options.
-pub(super) fn rerun(task: &Task, data: Option<&Path>, build: Build, unused: Unused) -> Rerun {
-    let mut options = Vec::from_iter(data.map(|folder| (DATA.name, Some(OsString::from(folder)))));
-    if unused == Unused::Keep {
-        options.push((KEEP_UNUSED.name, None));
+pub(super) fn viewer<'a>(
+    problem: &'a Problem,
+    arguments: &Arguments,
+    relocate: &'a dyn Fn(&str) -> String,
+) -> Viewer<'a> {
+    let mut rerun = format!("{} {}", invocation(SPEC.name), problem.operand);
+    if let Some(folder) = arguments.value(&DATA) {
+        rerun += &report::flag_with_value(DATA.name, folder);
     }
-    if build == Build::Debug {
-        options.push((DEBUG.name, None));
+    for switch in [KEEP_UNUSED, DEBUG].iter().filter(|switch| arguments.has(switch)) {
+        rerun += &format!(" {}", switch.name);
     }
-    let call = format!("{} {}", invocation(SPEC.name), text::quote(task.problem.operand()));
-    Rerun { call, options, test_flag: TEST.name, build }
+    let detail = if arguments.has(&TEST) { Detail::Everything } else { Detail::Brief };
+    Viewer { problem, detail, rerun, relocate }
 }

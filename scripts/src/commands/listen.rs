@@ -2,13 +2,12 @@
 
 use cp_companion::{Server, Statement};
 use cp_system::process::{self, TICK};
-use cp_system::text;
+use cp_system::{bail, text};
 
-use crate::arguments::{Arguments, Flag, Spec, UsageError};
-use crate::error::{Result, Status};
-use crate::import;
-use crate::report::console;
-use crate::scaffold::Editor;
+use super::arguments::{Arguments, Flag, Spec};
+use crate::error::{Error, Result, Status};
+use crate::new::{import, Editor};
+use crate::{console, report};
 
 pub const SPEC: Spec = Spec {
     name: "listen",
@@ -29,12 +28,12 @@ const PORT: Flag = Flag {
 
 fn run(arguments: &Arguments) -> Result<Status> {
     if !arguments.operands.is_empty() {
-        return Err(UsageError::UnwantedOperand(&SPEC).into());
+        bail!("`listen` takes only options");
     }
     let port = arguments.number(&PORT, 0..=u16::MAX.into())?;
     // A workspace that Cargo cannot read had better be known of before the round starts.
     drop(Editor::open()?);
-    let server = Server::start(port.map(|port| port as u16))?;
+    let server = Server::start(port.map(|port| port as u16)).map_err(Error::Setup)?;
     console::say(&format!(
         "Listening on port {}. Click Competitive Companion on a contest's page; Ctrl-C stops.",
         server.port
@@ -47,13 +46,13 @@ fn run(arguments: &Arguments) -> Result<Status> {
         for arrival in server.take_arrivals() {
             match arrival {
                 Ok(statement) => statements.push(statement),
-                Err(refusal) => console::warn(&format!("refused a request: {refusal}")),
+                Err(why) => console::warn(&format!("refused a request: {why}")),
             }
         }
         match import::add(&statements) {
             Ok(lines) => lines.iter().for_each(|line| console::say(line)),
             Err(error) => {
-                error.report();
+                report::error(error);
                 warn_of_loss(&statements);
             }
         }

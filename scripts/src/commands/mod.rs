@@ -1,5 +1,6 @@
 //! One file for each command: its flags, and then its steps.
 
+mod arguments;
 mod bundle;
 mod judge;
 mod listen;
@@ -8,10 +9,14 @@ mod stress;
 
 use std::ffi::OsString;
 
-use crate::arguments::{invocation, Arguments, Flag, Spec, UsageError, HELP};
-use crate::error::{Result, Status};
-use crate::report::console;
-use crate::submission::Unused;
+use cp_system::{bail, process, text};
+use cp_toolchain::Workspace;
+
+use crate::build::{publish, Unused};
+use crate::error::{Error, Result, Status};
+use crate::problem::{self, Choice, Eligible, Problem};
+use crate::{console, report};
+use arguments::{invocation, Arguments, Flag, Spec, HELP};
 
 const COMMANDS: &[&Spec] =
     &[&bundle::SPEC, &judge::SPEC, &stress::SPEC, &new_problem::SPEC, &listen::SPEC];
@@ -36,8 +41,8 @@ pub fn run(words: &[OsString]) -> Result<Status> {
         }
         None if words.is_empty() || first.starts_with('-') => (&judge::SPEC, words),
         None => {
-            let choices = COMMANDS.iter().map(|spec| spec.name).collect();
-            return Err(UsageError::UnknownCommand { word: first.into(), choices }.into());
+            let choices: Vec<&str> = COMMANDS.iter().map(|spec| spec.name).collect();
+            bail!("there is no command `{first}`; choose from {}", choices.join(", "));
         }
     };
     let arguments = spec.parse(rest)?;
@@ -56,6 +61,42 @@ fn overview() -> String {
     }
     help + "\nEach takes --help. With no command, this judges.\n\
         Exit codes: 0 success, 1 the solution is at fault, 2 the call or the set-up is."
+}
+
+/// Does `work` for each chosen problem, even after one fails, and returns the worst status.
+/// The flags in `for_one_problem` may only be given with one.
+fn for_each_problem(
+    arguments: &Arguments,
+    eligible: Eligible,
+    for_one_problem: &[Flag],
+    work: &dyn Fn(&Problem) -> Result<Status>,
+) -> Result<Status> {
+    let workspace = Workspace::load()?;
+    let chosen = problem::choose(&workspace, &arguments.operands, eligible)?;
+    if let Some(flag) = for_one_problem.iter().find(|flag| arguments.has(flag)) {
+        check_is_one(&chosen, flag.name)?;
+    }
+    let mut worst = Status::Success;
+    for choice in &chosen {
+        let problem = publish::withdraw(choice).and_then(|()| Problem::open(choice));
+        worst = worst.max(match problem.and_then(|problem| work(&problem)) {
+            Ok(status) => status,
+            Err(Error::Compile(errors)) => {
+                report::compile_error(&choice.name, &choice.package.name, &errors)
+            }
+            Err(error) => report::error(error),
+        });
+        process::check_interrupt()?;
+    }
+    Ok(worst)
+}
+
+fn check_is_one(chosen: &[Choice], asker: &str) -> Result {
+    if chosen.len() > 1 {
+        let names: Vec<String> = chosen.iter().map(|choice| choice.name.clone()).collect();
+        bail!("`{asker}` needs exactly one problem; choose from {}", text::list(&names, 5));
+    }
+    Ok(())
 }
 
 fn unused(arguments: &Arguments) -> Unused {

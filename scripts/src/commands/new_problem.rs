@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use cp_system::text;
+use cp_system::{bail, text};
 
-use crate::arguments::{invocation, Arguments, Flag, Spec, UsageError};
+use super::arguments::{invocation, Arguments, Flag, Spec};
+use crate::console;
 use crate::error::{Result, Status};
-use crate::report::console;
-use crate::scaffold::{Editor, Flavour, Place};
+use crate::new::{Destination, Editor, Flavour};
 
 pub const SPEC: Spec = Spec {
     name: "new-problem",
@@ -25,42 +25,43 @@ const INTERACTIVE: Flag =
 
 fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.operands.is_empty() {
-        return Err(UsageError::MissingOperand(&SPEC).into());
+        bail!("something is missing; call `{}`", SPEC.usage());
     }
     let flavour = if arguments.has(&INTERACTIVE) { Flavour::Interactive } else { Flavour::Plain };
     let mut editor = Editor::open()?;
-    let mut places = Vec::new();
+    let mut destinations = Vec::new();
     for name in &arguments.operands {
-        let place = editor.place(&name.to_string_lossy())?;
-        editor.plan(editor.draft(place.clone(), flavour)?);
-        places.push(place);
+        let destination = editor.destination(&name.to_string_lossy())?;
+        editor.plan(editor.fill_template(destination.clone(), flavour)?);
+        destinations.push(destination);
     }
     editor.commit()?;
 
-    let names: Vec<&str> = places.iter().map(|place| &*place.package).collect();
+    let names: Vec<&str> = destinations.iter().map(|destination| &*destination.package).collect();
     console::say(&format!(
         "Added {}. Next:\n{}",
         names.join(", "),
-        next_steps(&places[0], flavour)
+        next_steps(&destinations[0], flavour)
     ));
     Ok(Status::Success)
 }
 
-fn next_steps(place: &Place, flavour: Flavour) -> String {
-    let own = |path: &str| text::path(&place.folder.join(PathBuf::from_iter(path.split('/'))));
-    let [manifest, solution, interactor, helpers] =
+fn next_steps(destination: &Destination, flavour: Flavour) -> String {
+    let own =
+        |path: &str| text::path(&destination.folder.join(PathBuf::from_iter(path.split('/'))));
+    let [manifest, solution, interactor, examples] =
         ["Cargo.toml", "src/main.rs", "interactor.rs", "stress"].map(own);
-    let sample = text::path(&place.data.join("sample-1.in"));
+    let sample = text::path(&destination.data.join("sample-1.in"));
     let first = match flavour {
         Flavour::Plain => format!("Paste a sample into {sample} and sample-1.out"),
         Flavour::Interactive => format!("Adapt {interactor}, and its input {sample}"),
     };
-    let [judge, stress] =
-        ["judge", "stress"].map(|command| format!("{} {}", invocation(command), place.package));
+    let [judge, stress] = ["judge", "stress"]
+        .map(|command| format!("{} {}", invocation(command), destination.package));
     format!(
         "  1. {first}.\n  \
          2. Set the limits in {manifest}, and solve it in {solution}.\n  \
          3. Run `{judge}`, and submit the file that it names.\n  \
-         4. If the judge disagrees, adapt what is in {helpers} and run `{stress}`."
+         4. If the judge disagrees, adapt what is in {examples} and run `{stress}`."
     )
 }

@@ -1,15 +1,14 @@
 //! `cargo stress`
 
-use cp_judge::{Build, Verdict};
+use cp_judge::Verdict;
 
-use super::KEEP_UNUSED;
-use crate::arguments::{Arguments, Flag, Spec};
+use super::arguments::{Arguments, Flag, Spec};
+use super::{for_each_problem, KEEP_UNUSED};
+use crate::build::{publish, Job, Submission};
 use crate::error::{Result, Status};
-use crate::problem::{Eligible, Selection};
-use crate::report::{self, console, Detail, Tested};
-use crate::stress::{self, Counterexample, Hunt, Plan, Quarry};
-use crate::submission::{self, Unused};
-use crate::task::{for_each_problem, Task};
+use crate::problem::{store_test, Eligible, Problem};
+use crate::stress::{Counterexample, Hunt, Plan, Quarry};
+use crate::{console, report};
 
 pub const SPEC: Spec = Spec {
     name: "stress",
@@ -37,39 +36,35 @@ fn run(arguments: &Arguments) -> Result<Status> {
         size: arguments.number(&SIZE, 1..=u64::MAX)?,
         quarry: if arguments.has(&NO_REFERENCE) { Quarry::Faults } else { Quarry::AnyFailure },
     };
-    let selection = Selection::new(arguments, Eligible::Problems, &[]);
-    for_each_problem(&selection, &|task| stress(task, &plan, super::unused(arguments)))
+    for_each_problem(arguments, Eligible::Problems, &[], &|it| stress(it, &plan, arguments))
 }
 
-fn stress(task: &Task, plan: &Plan, unused: Unused) -> Result<Status> {
-    let (submission, ()) = submission::prove(task, unused, |_| ())?;
-    let mut hunt = Hunt::prepare(task, submission.program(), plan.quarry)?;
-    let found = hunt.run(plan)?;
+fn stress(problem: &Problem, plan: &Plan, arguments: &Arguments) -> Result<Status> {
+    let submission = Submission::build(&Job::of_solution(problem)?, super::unused(arguments))?;
+    publish::publish(problem, &submission)?;
+    let mut hunt = Hunt::prepare(problem, plan, submission.executable.clone())?;
+    let found = hunt.run()?;
 
-    let (heading, runs) = (format!("{}: ", task.problem.name), plan.runs);
+    let runs = plan.runs;
     let status = if found.is_some() { Status::SolutionFault } else { Status::Success };
     match found {
-        None => {
-            let colour = report::colour(Verdict::Accepted);
-            console::say_with(&heading, colour, "no counterexample", &format!(" in {runs} runs"));
-        }
-        Some(Counterexample { trial, test, judgement, .. }) => {
-            let saved = stress::save(&task.problem.data_folder(task.workspace), trial.seed, &test)?;
-            let colour = report::colour(judgement.cause.verdict());
+        None => report::headline(
+            problem,
+            Verdict::Accepted,
+            "no counterexample",
+            &format!(" in {runs} runs"),
+        ),
+        Some(Counterexample { trial, judgement }) => {
+            let saved = store_test(&problem.data_folder, trial.seed, &trial.test)?;
+            let relocate = |message: &str| submission.relocate(message);
+            super::judge::viewer(problem, arguments, &relocate).show(&saved, &judgement)?;
             let when = format!(" in run {} of {runs}, {trial}", trial.number);
-            console::say_with(&heading, colour, "counterexample", &when);
-
-            let tested = Tested::new(&saved, judgement, Detail::Brief);
-            tested.print(task, &|message| submission.relocate(message))?;
-            let answer = if test.answer.is_some() { "the reference's" } else { "no" };
-            console::say(&format!("    saved as a test, with {answer} answer"));
-            super::judge::rerun(task, None, Build::Optimised, unused).print(&tested);
+            report::headline(problem, judgement.ruling.verdict(), "counterexample", &when);
+            let answer = if saved.answer.is_some() { "the reference's" } else { "no" };
+            console::say(&format!("  saved as a test, with {answer} answer"));
         }
     }
     hunt.print_notes();
-    if let Some(outdated) = submission::outdated(task.sources) {
-        console::say(&format!("  {outdated}"));
-    }
-    submission.warn_of_newer_items(task);
+    publish::check_unchanged(problem)?;
     Ok(status)
 }

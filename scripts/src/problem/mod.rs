@@ -1,112 +1,62 @@
-//! A problem: one program of a member, with its settings, its tests and its bundle's name.
+//! A problem: one program of a member, with its settings and its tests.
 
-pub mod cases;
-mod choice_error;
-mod selection;
+mod choice;
+mod data;
+mod nearest;
 mod settings;
+mod side;
+mod store;
 mod table;
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use cp_system::text;
-use cp_toolchain::{Kind, Package, Target, Workspace};
+use cp_system::{Scratch, Snapshot};
+use cp_toolchain::{Package, Target, Workspace};
 
-use crate::error::Error;
+use crate::console;
+use crate::error::Result;
 
-pub use choice_error::ChoiceError;
-pub use selection::{Eligible, Selection};
-pub use settings::{HelperKey, Settings};
-pub use table::{is_plain_file_name, SettingsError, LARGEST_NUMBER};
-
-pub const DATA_FOLDER: &str = "judge-data";
+pub use choice::{choose, Choice, Eligible};
+pub use data::{data_folder, Tests, DATA_FOLDER};
+pub use settings::Settings;
+pub use store::store_test;
+pub use table::{is_plain_file_name, LARGEST_NUMBER};
 
 pub struct Problem<'a> {
-    /// The package's name, and for a side target `-` and that target's.
+    /// That of its bundle.
     pub name: String,
+    /// What names it on the command line, quoted for the shell.
+    pub operand: String,
+    pub workspace: &'a Workspace,
     pub package: &'a Package,
-    side: Option<SideTarget<'a>>,
-}
-
-/// A program in `src/bin` or `examples` that is not the package's main binary.
-#[derive(Clone, Copy)]
-struct SideTarget<'a> {
-    target: &'a Target,
-    /// `src/bin/b.rs`, or the folder of `src/bin/b/main.rs`.
-    path: &'a Path,
-}
-
-impl<'a> SideTarget<'a> {
-    fn all_of(package: &'a Package) -> Vec<Self> {
-        let mut all = Vec::new();
-        for target in &package.targets {
-            let home = match target.kind {
-                Kind::Binary if package.main_binary() != Some(target) => "src/bin",
-                Kind::Example => "examples",
-                _ => continue,
-            };
-            let home = package.folder().join(home);
-            let path = target.root.ancestors().find(|path| path.parent() == Some(&home));
-            let is_alone_in =
-                |path: &Path| path == target.root || path.join("main.rs") == target.root;
-            match path {
-                Some(path) if is_alone_in(path) => all.push(Self { target, path }),
-                Some(_) => all.push(Self { target, path: &target.root }),
-                None => {}
-            }
-        }
-        all
-    }
-
-    fn name(self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into()
-    }
+    pub program: &'a Target,
+    pub data_folder: PathBuf,
+    pub settings: Settings,
+    /// The files that the solution is made from, as they were read.
+    pub sources: &'a Snapshot,
+    /// For all the files that last only as long as this run.
+    pub scratch: Scratch,
 }
 
 impl<'a> Problem<'a> {
-    fn new(package: &'a Package, side: Option<SideTarget<'a>>) -> Self {
-        let name = match side {
-            Some(side) => format!("{}-{}", package.name, side.name()),
-            None => package.name.clone(),
-        };
-        Self { name, package, side }
-    }
-
-    pub fn program(&self) -> Result<&'a Target, ChoiceError> {
-        let target = self.side.map(|side| side.target).or(self.package.main_binary());
-        target.ok_or_else(|| ChoiceError::NoMainBinary {
-            manifest: self.package.manifest.clone(),
-            binaries: self.package.targets_of(Kind::Binary).count(),
+    pub fn open(choice: &'a Choice) -> Result<Self> {
+        let Choice { workspace, package, sources, .. } = choice;
+        let settings = Settings::of(package)?;
+        if let Some(warning) = settings.warning(package) {
+            console::warn(&warning);
+        }
+        let running = workspace.work_folder().join("running");
+        Scratch::remove_abandoned(&running);
+        Ok(Self {
+            name: choice.name.clone(),
+            operand: choice.operand(),
+            workspace,
+            package,
+            program: choice.program()?,
+            data_folder: choice.data_folder(),
+            settings,
+            sources,
+            scratch: Scratch::new(&running)?,
         })
     }
-
-    /// What names it on the command line.
-    pub fn operand(&self) -> &OsStr {
-        match self.side {
-            Some(side) => text::relative(&side.target.root).as_os_str(),
-            None => self.name.as_ref(),
-        }
-    }
-
-    /// A side target's own folder if there is one, else the package's.
-    pub fn data_folder(&self, workspace: &Workspace) -> PathBuf {
-        let shared = data_folder(workspace, &self.package.name);
-        match self.side.map(|side| shared.join(side.name())) {
-            Some(own) if own.is_dir() => own,
-            _ => shared,
-        }
-    }
-
-    pub fn compile_error(&self, errors: String) -> Error {
-        Error::Compile { problem: self.name.clone(), package: self.package.name.clone(), errors }
-    }
-}
-
-pub fn data_folder(workspace: &Workspace, package: &str) -> PathBuf {
-    workspace.root.join(DATA_FOLDER).join(package)
-}
-
-/// Whether a member has a `[package.metadata.judge]` table.
-pub fn is_problem(package: &Package) -> bool {
-    package.judge_table != cp_json::Json::Null
 }

@@ -1,76 +1,43 @@
 //! What a problem's `[package.metadata.judge]` table means.
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::time::Duration;
 
-use cp_compare::{Rule, Unit};
+use cp_compare::{Rule, Split};
 use cp_json::Json;
-use cp_judge::{Check, Convention};
+use cp_judge::{Convention, Executable, Grading, Rules};
 use cp_system::process::Limits;
-use cp_system::text;
+use cp_system::{bail, text, Error, Result};
 use cp_toolchain::Package;
 
-use super::table::{self, Flaw, SettingsError, Table};
+use super::table::{self, Table};
 
 pub struct Settings {
-    pub limits: Limits,
+    /// Its checker and its interactor may still be source files.
+    pub rules: Rules,
     pub source_limit: u64,
-    pub check: Check<HelperKey>,
-    pub interactor: Option<HelperKey>,
-    pub convention: Convention,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
     /// The dependencies that the online judge has.
     pub provided_crates: Vec<String>,
-}
-
-/// A checker or an interactor, as the table gives it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum HelperKey {
-    /// Relative to the manifest.
-    File(String),
-    /// Never empty.
-    Command(Vec<String>),
 }
 
 const COMPARISON_KEYS: &[&str] = &["float-tolerance", "compare", "ignore-case"];
 
 impl Settings {
-    pub fn of(package: &Package) -> Result<Self, SettingsError> {
-        Self::parse(&package.judge_table)
-            .map_err(|flaw| SettingsError { manifest: package.manifest.clone(), flaw })
+    pub fn of(package: &Package) -> Result<Self> {
+        Self::parse(&package.judge_table, package.folder()).map_err(|flaw| {
+            Error(format!("{}: [package.metadata.judge]: {flaw}", text::path(&package.manifest)))
+        })
     }
 
-    fn parse(json: &Json) -> Result<Self, Flaw> {
+    fn parse(json: &Json, folder: &Path) -> Result<Self> {
         let table = Table::new(json)?;
         table.string("url")?;
         table.string("title")?;
-        table.check_replaces("checker", COMPARISON_KEYS)?;
-        table.check_replaces("interactor", COMPARISON_KEYS)?;
-        table.check_replaces("interactor", &["input-file", "output-file"])?;
-
-        let convention = convention(&table)?;
-        let interactor = helper(&table, "interactor")?;
-        let needs_answer = table.switch("needs-answer")?.unwrap_or(true);
-        let check = match (helper(&table, "checker")?, &interactor) {
-            (Some(_), Some(_)) if convention == Convention::Kattis => {
-                return Err(Flaw::Replaces { key: "interactor", other: "checker" });
-            }
-            (Some(program), _) => Check::Checker { program, needs_answer },
-            (None, Some(_)) => Check::Nothing,
-            (None, None) if needs_answer => Check::Compare(rule(&table)?),
-            (None, None) => {
-                return Err(Flaw::Needs { setting: "needs-answer = false", other: "a `checker`" });
-            }
-        };
         let provided = table.read("provided-crates", "a list of crates' names", table::strings)?;
         Ok(Self {
-            limits: limits(&table)?,
+            rules: rules(&table, folder)?,
             source_limit: table.whole("source-limit-bytes")?.unwrap_or(65_535),
-            check,
-            interactor,
-            convention,
-            input_file: table.file_name("input-file")?,
-            output_file: table.file_name("output-file")?,
             provided_crates: provided.unwrap_or_default(),
         })
     }
@@ -78,7 +45,7 @@ impl Settings {
     /// Of a value that is allowed, but is mostly a slip.
     pub fn warning(&self, package: &Package) -> Option<String> {
         const SUSPECT_TOLERANCE: f64 = 0.1;
-        let Check::Compare(rule) = self.check else { return None };
+        let Grading::Compare(rule) = self.rules.grading else { return None };
         let tolerance = rule.tolerance().filter(|&tolerance| tolerance >= SUSPECT_TOLERANCE)?;
         Some(format!(
             "{}: a `float-tolerance` of {tolerance} lets wrong numbers pass; a usual one is 1e-6",
@@ -87,7 +54,33 @@ impl Settings {
     }
 }
 
-fn limits(table: &Table) -> Result<Limits, Flaw> {
+fn rules(table: &Table, folder: &Path) -> Result<Rules> {
+    table.check_replaces("checker", COMPARISON_KEYS)?;
+    table.check_replaces("interactor", COMPARISON_KEYS)?;
+    table.check_replaces("interactor", &["input-file", "output-file"])?;
+    let convention = convention(table)?;
+    if convention == Convention::Kattis {
+        table.check_replaces("interactor", &["checker"])?;
+    }
+    let interactor = referee(table, "interactor", folder)?;
+    let needs_answer = table.switch("needs-answer")?.unwrap_or(true);
+    let grading = match referee(table, "checker", folder)? {
+        Some(checker) => Grading::Checker { checker, needs_answer },
+        None if interactor.is_some() => Grading::None,
+        None if needs_answer => Grading::Compare(rule(table)?),
+        None => bail!("`needs-answer = false` needs a `checker`"),
+    };
+    Ok(Rules {
+        limits: limits(table)?,
+        grading,
+        interactor,
+        convention,
+        input_file: table.file_name("input-file")?,
+        output_file: table.file_name("output-file")?,
+    })
+}
+
+fn limits(table: &Table) -> Result<Limits> {
     let memory = table.mebibytes("memory-limit-mib")?.unwrap_or(256 << 20);
     Ok(Limits {
         cpu: Duration::from_millis(table.whole("time-limit-ms")?.unwrap_or(2000)),
@@ -98,30 +91,27 @@ fn limits(table: &Table) -> Result<Limits, Flaw> {
     })
 }
 
-fn rule(table: &Table) -> Result<Rule, Flaw> {
+fn rule(table: &Table) -> Result<Rule> {
     let tolerance = table.read("float-tolerance", "a number from 0 up, such as 1e-6", |value| {
         value.as_number().filter(|&number| number >= 0.0)
     })?;
-    let unit =
+    let split =
         table.read("compare", "\"lines\" or \"tokens\"", |value| match value.as_str()? {
-            "lines" => Some(Unit::Lines),
-            "tokens" => Some(Unit::Tokens { tolerance: None }),
+            "lines" => Some(Split::Lines),
+            "tokens" => Some(Split::Tokens { tolerance: None }),
             _ => None,
         })?;
-    let unit = match (unit, tolerance) {
-        (_, None) => unit.unwrap_or_default(),
-        (Some(Unit::Lines), Some(_)) => {
-            return Err(Flaw::Needs {
-                setting: "float-tolerance",
-                other: "`compare = \"tokens\"`",
-            });
+    let split = match (split, tolerance) {
+        (_, None) => split.unwrap_or_default(),
+        (Some(Split::Lines), Some(_)) => {
+            bail!("`float-tolerance` needs `compare = \"tokens\"`")
         }
-        (_, Some(_)) => Unit::Tokens { tolerance },
+        (_, Some(_)) => Split::Tokens { tolerance },
     };
-    Ok(Rule { unit, ignore_case: table.switch("ignore-case")?.unwrap_or(false) })
+    Ok(Rule { split, ignore_case: table.switch("ignore-case")?.unwrap_or(false) })
 }
 
-fn convention(table: &Table) -> Result<Convention, Flaw> {
+fn convention(table: &Table) -> Result<Convention> {
     let named =
         table.read("convention", "\"testlib\" or \"kattis\"", |value| match value.as_str()? {
             "testlib" => Some(Convention::Testlib),
@@ -131,33 +121,40 @@ fn convention(table: &Table) -> Result<Convention, Flaw> {
     Ok(named?.unwrap_or(Convention::Testlib))
 }
 
-fn helper(table: &Table, key: &'static str) -> Result<Option<HelperKey>, Flaw> {
-    table.read(
-        key,
-        "a string, or a list such as [\"python3\", \"check.py\"]",
-        |value| match value {
-            Json::String(path) => Some(HelperKey::File(path.clone())),
-            _ => table::strings(value).filter(|words| !words.is_empty()).map(HelperKey::Command),
-        },
-    )
+/// A string is a file in `folder`, and a list is a command.
+fn referee(table: &Table, key: &str, folder: &Path) -> Result<Option<Executable>> {
+    if let Ok(Some(file)) = table.string(key) {
+        return Ok(Some(Executable::new(&folder.join(file))));
+    }
+    let wanted = "a string, or a list such as [\"python3\", \"check.py\"]";
+    let command = |value| table::strings(value).filter(|words| !words.is_empty());
+    let Some(words) = table.read(key, wanted, command)? else { return Ok(None) };
+    // It runs in another folder, where a relative path would lead nowhere.
+    let mut words = words.iter().map(|word| match folder.join(word) {
+        file if file.is_file() => file.into_os_string(),
+        _ => OsString::from(word),
+    });
+    let program = Executable::new(Path::new(&words.next().unwrap_or_default()));
+    Ok(Some(Executable { arguments: words.collect(), ..program }))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn parse(table: &str) -> Result<Settings, Flaw> {
-        Settings::parse(&Json::parse(table).unwrap())
+    fn parse(table: &str) -> Result<Settings> {
+        Settings::parse(&Json::parse(table).unwrap(), Path::new(""))
     }
 
     #[test]
     fn an_empty_table_gives_the_documented_defaults() {
-        let Settings { limits, source_limit, check, convention, .. } = parse("{}").unwrap();
+        let Settings { rules, source_limit, .. } = parse("{}").unwrap();
+        let Rules { limits, grading, convention, .. } = rules;
         assert_eq!((limits.cpu.as_millis(), limits.address_space), (2000, None));
         assert_eq!([limits.memory, limits.stack, limits.output], [256 << 20, 256 << 20, 64 << 20]);
         assert_eq!((source_limit, convention), (65_535, Convention::Testlib));
-        assert_eq!(check, Check::Compare(Rule { unit: Unit::Lines, ignore_case: false }));
-        assert_eq!(parse(r#"{"memory-limit-mib": 7}"#).unwrap().limits.stack, 7 << 20);
+        assert_eq!(grading, Grading::Compare(Rule { split: Split::Lines, ignore_case: false }));
+        assert_eq!(parse(r#"{"memory-limit-mib": 7}"#).unwrap().rules.limits.stack, 7 << 20);
     }
 
     #[test]

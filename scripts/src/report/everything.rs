@@ -1,55 +1,83 @@
 //! What `--test` shows: the input, the output beside the answer, and standard error.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use cp_judge::{RunFiles, Verdict};
+use cp_judge::{Grading, Judgement, Test, Verdict};
 use cp_system::{files, text, Context};
 
-use super::console::{self, Colour};
 use super::excerpt::Head;
-use super::{cause, Relocate, Tested};
+use super::{ruling, Viewer};
+use crate::console::{self, Colour};
 use crate::error::Result;
-use crate::task::{work_folder, Task};
 
 const MOST_LINES: usize = 300;
 /// A pair with a longer line is shown one above the other.
 const WIDEST_COLUMN: usize = 50;
 
-pub fn print(task: &Task, tested: &Tested, files: &RunFiles, relocate: Relocate) -> Result {
-    let input = Head::of_test_file(&tested.test.input, MOST_LINES);
-    print_section("input", &input, &str::to_owned);
-    name_rest(&input, &tested.test.input);
+impl Viewer<'_> {
+    pub(super) fn print_everything(&self, test: &Test, judgement: &Judgement) -> Result {
+        let (rules, files) = (&self.problem.settings.rules, &judgement.files);
+        let input = Head::of_test_file(&test.input, MOST_LINES);
+        print_section("input", &input, &str::to_owned);
+        name_rest(&input, &test.input);
 
-    let is_interactive = task.settings.interactor.is_some();
-    if is_interactive {
-        print_run_file(task, "conversation", &files.conversation(), &str::to_owned)?;
+        if rules.interactor.is_some() {
+            self.print_run_file("conversation", &files.conversation())?;
+        }
+        match &test.answer {
+            _ if rules.grading == Grading::None => {}
+            Some(answer) => self.print_beside_answer(judgement, answer)?,
+            None => self.print_run_file("output", files.output())?,
+        }
+        if rules.output_file.is_some() && files::size(&files.stdout()) > 0 {
+            self.print_run_file("stdout", &files.stdout())?;
+        }
+        if files::size(&files.stderr()) > 0 {
+            self.print_run_file("stderr", &files.stderr())?;
+        }
+        Ok(())
     }
-    let has_output = !is_interactive || task.settings.check != cp_judge::Check::Nothing;
-    match &tested.test.answer {
-        _ if !has_output => {}
-        Some(answer) => print_beside_answer(task, tested, files.output(), answer)?,
-        None => print_run_file(task, "output", files.output(), &str::to_owned)?,
+
+    fn print_run_file(&self, title: &str, path: &Path) -> Result {
+        let head = Head::of(path, MOST_LINES);
+        print_section(title, &head, if title == "stderr" { self.relocate } else { &str::to_owned });
+        self.keep_rest(title, &head, path)
     }
-    if task.settings.output_file.is_some() && files::size(&files.stdout()) > 0 {
-        print_run_file(task, "stdout", &files.stdout(), &str::to_owned)?;
+
+    /// Moves a run's file that was cut to where it stays until the problem's next such run.
+    fn keep_rest(&self, title: &str, head: &Head, path: &Path) -> Result {
+        if head.is_cut {
+            let folder = self.problem.workspace.work_folder().join("last").join(&self.problem.name);
+            files::create_folder(&folder)?;
+            let kept = folder.join(format!("{title}.txt"));
+            fs::rename(path, &kept).context("write", &kept)?;
+            name_rest(head, &kept);
+        }
+        Ok(())
     }
-    if tested.stderr_bytes > 0 {
-        print_run_file(task, "stderr", &files.stderr(), relocate)?;
+
+    fn print_beside_answer(&self, judgement: &Judgement, answer: &Path) -> Result {
+        let output = judgement.files.output();
+        let (actual, expected) =
+            (Head::of(output, MOST_LINES), Head::of_test_file(answer, MOST_LINES));
+        let mut marked = Vec::new();
+        if judgement.ruling.verdict() != Verdict::Accepted {
+            let rule = ruling::rule(&self.problem.settings.rules);
+            marked = cp_compare::differing_lines(&expected.lines, &actual.lines, rule);
+            // Past a cut, it is not known what the other text is to be compared with.
+            for head in [&actual, &expected].into_iter().filter(|head| head.is_cut) {
+                marked.retain(|&index| index < head.lines.len());
+            }
+        }
+        print_columns(&actual, &expected, &marked);
+        self.keep_rest("output", &actual, output)?;
+        name_rest(&expected, answer);
+        Ok(())
     }
-    Ok(())
 }
 
-fn print_run_file(task: &Task, title: &str, path: &Path, relocate: Relocate) -> Result {
-    let head = Head::of(path, MOST_LINES);
-    print_section(title, &head, relocate);
-    if head.is_cut {
-        name_rest(&head, &keep(task, title, path)?);
-    }
-    Ok(())
-}
-
-fn print_section(title: &str, head: &Head, relocate: Relocate) {
+fn print_section(title: &str, head: &Head, relocate: &dyn Fn(&str) -> String) {
     console::say(&format!("    {title}:{}", if head.lines.is_empty() { " (empty)" } else { "" }));
     for line in &head.lines {
         console::say(&format!("      {}", relocate(&text::reveal(line))));
@@ -60,34 +88,6 @@ fn name_rest(head: &Head, path: &Path) {
     if head.is_cut {
         console::say(&format!("      ... the rest is in {}", text::path(path)));
     }
-}
-
-/// Moves a run's file to where it stays until the problem's next such run.
-fn keep(task: &Task, title: &str, path: &Path) -> Result<PathBuf> {
-    let folder = work_folder(task.workspace).join("last").join(&task.problem.name);
-    files::create_folder(&folder)?;
-    let kept = folder.join(format!("{title}.txt"));
-    fs::rename(path, &kept).context("write", &kept)?;
-    Ok(kept)
-}
-
-fn print_beside_answer(task: &Task, tested: &Tested, output: &Path, answer: &Path) -> Result {
-    let (actual, expected) = (Head::of(output, MOST_LINES), Head::of_test_file(answer, MOST_LINES));
-    let mut marked = Vec::new();
-    if tested.verdict() != Verdict::Accepted {
-        let rule = cause::rule(&task.settings);
-        marked = cp_compare::differing_lines(&expected.lines, &actual.lines, rule);
-        // Past a cut, it is not known what the other text is to be compared with.
-        for head in [&actual, &expected].into_iter().filter(|head| head.is_cut) {
-            marked.retain(|&index| index < head.lines.len());
-        }
-    }
-    print_columns(&actual, &expected, &marked);
-    if actual.is_cut {
-        name_rest(&actual, &keep(task, "output", output)?);
-    }
-    name_rest(&expected, answer);
-    Ok(())
 }
 
 fn print_columns(actual: &Head, expected: &Head, marked: &[usize]) {

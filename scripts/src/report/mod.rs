@@ -1,134 +1,181 @@
-//! What the user reads after a run: a few lines if all passed, and one screen if not.
+//! What the user reads of a run: the first failure as soon as it is known, and then a few lines.
 
-mod cause;
-pub mod console;
 mod everything;
 pub mod excerpt;
-mod rerun;
-mod tested;
+mod one_test;
+mod ruling;
 
-use cp_judge::{Cause, Verdict};
-use cp_system::process::{self, Limits};
-use cp_system::text;
+use cp_judge::{Judgement, Ruling, Test, Verdict};
+use cp_system::process::{self, Limits, Usage};
+use cp_system::{files, text};
 
-use crate::error::{Result, Status};
-use crate::problem::cases::Omitted;
-use crate::task::Task;
-use console::Colour;
+use crate::console::{self, Colour};
+use crate::error::{Error, Result, Status};
+use crate::problem::{Problem, Tests};
 
-pub use cause::describe;
-pub use rerun::Rerun;
-pub use tested::{Detail, Tested};
-
-/// Points the places in a program's message at the user's own files.
-pub type Relocate<'a> = &'a dyn Fn(&str) -> String;
+pub use one_test::{flag_with_value, Detail, Viewer};
+pub use ruling::describe;
 
 /// Tests that have no answer are shown with their output, unless a failure needs the screen.
 const UNJUDGED_SHOWN: usize = 3;
 
-pub struct Report {
-    pub tested: Vec<Tested>,
-    pub omitted: Omitted,
-    pub limits: Limits,
-    pub rerun: Rerun,
+/// One build's results on a problem's tests.
+pub struct Report<'a> {
+    viewer: Viewer<'a>,
+    tests: &'a Tests,
+    /// Of the tests that have been run.
+    verdicts: Vec<(&'a Test, Verdict)>,
+    first_failure: Option<Verdict>,
+    /// The tests to show at the end if none has failed.
+    held_back: Vec<(&'a Test, Judgement)>,
+    /// The passed test that wrote the most to standard error.
+    noisiest: (u64, &'a str),
+    pub totals: Totals,
 }
 
-impl Report {
-    /// That of the first test that the solution failed.
+/// What is said of any number of runs.
+#[derive(Default)]
+pub struct Totals {
+    most: Usage,
+    checker_printed: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(viewer: Viewer<'a>, tests: &'a Tests) -> Self {
+        let (verdicts, first_failure, held_back, noisiest, totals) = Default::default();
+        Self { viewer, tests, verdicts, first_failure, held_back, noisiest, totals }
+    }
+
+    /// Prints the first failure at once, and nothing else.
+    pub fn add(&mut self, test: &'a Test, judgement: Judgement) -> Result {
+        let verdict = judgement.ruling.verdict();
+        self.totals.add(&judgement);
+        let stderr_bytes = files::size(&judgement.files.stderr());
+        if verdict == Verdict::Accepted && stderr_bytes > self.noisiest.0 {
+            self.noisiest = (stderr_bytes, &test.name);
+        }
+        let is_wanted = verdict == Verdict::Unjudged || self.viewer.detail == Detail::Everything;
+        if !self.has_failed() && verdict.is_failure() {
+            self.first_failure = Some(verdict);
+            self.held_back.clear();
+            self.viewer.show(test, &judgement)?;
+        } else if !self.has_failed() && is_wanted && self.held_back.len() < UNJUDGED_SHOWN {
+            self.held_back.push((test, judgement));
+        }
+        self.verdicts.push((test, verdict));
+        Ok(())
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.first_failure.is_some()
+    }
+
+    pub fn is_fit_to_submit(&self) -> bool {
+        self.passed() > 0 && !self.has_failed()
+    }
+
     fn verdict(&self) -> Verdict {
-        match self.tested.iter().find(|tested| tested.has_failed()) {
-            Some(failed) => failed.verdict(),
-            None if self.count(Verdict::Unjudged) > 0 => Verdict::Unjudged,
+        match self.first_failure {
+            Some(verdict) => verdict,
+            None if self.passed() < self.tests.all.len() => Verdict::Unjudged,
             None => Verdict::Accepted,
         }
     }
 
-    fn count(&self, verdict: Verdict) -> usize {
-        self.tested.iter().filter(|tested| tested.verdict() == verdict).count()
+    fn passed(&self) -> usize {
+        self.verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Accepted).count()
     }
 
-    pub fn status(&self) -> Status {
-        match self.verdict() {
+    /// `build` says what was run.
+    pub fn finish(&self, limits: &Limits, build: &str) -> Result<Status> {
+        for (test, judgement) in &self.held_back {
+            self.viewer.show(test, judgement)?;
+        }
+        let verdict = self.verdict();
+        let counts = format!(", {} of {} tests passed", self.passed(), self.tests.all.len());
+        headline(self.viewer.problem, verdict, &verdict.to_string(), &counts);
+        self.print_others();
+        console::say(&format!("  {}; {build}", self.totals.describe(limits)));
+        self.print_notes();
+        self.totals.print_notes(limits);
+        Ok(match verdict {
             Verdict::Accepted => Status::Success,
             Verdict::Unjudged => Status::SetupFault,
             _ => Status::SolutionFault,
-        }
+        })
     }
 
-    pub fn is_fit_to_submit(&self) -> bool {
-        self.count(Verdict::Accepted) > 0 && !self.tested.iter().any(Tested::has_failed)
-    }
-
-    pub fn print(&self, task: &Task, build: &str, relocate: Relocate) -> Result {
-        self.warn_of_strays();
-        let (verdict, total) = (self.verdict(), self.tested.len());
-        let passed = format!(", {} of {total} tests passed", self.count(Verdict::Accepted));
-        let heading = format!("{}: ", task.problem.name);
-        console::say_with(&heading, colour(verdict), &verdict.to_string(), &passed);
-
-        let mut room = if verdict == Verdict::Unjudged { UNJUDGED_SHOWN } else { 1 };
-        let mut others = Vec::new();
-        for tested in self.tested.iter().filter(|tested| tested.is_worth_showing()) {
-            if room > 0 && tested.verdict() == verdict {
-                room -= 1;
-                tested.print(task, relocate)?;
-                self.rerun.print(tested);
-            } else {
-                others.push(format!("{} ({})", text::clip(&tested.name, 90), tested.verdict()));
-            }
+    /// The tests that did not pass, and were not shown.
+    fn print_others(&self) {
+        let mut others = self.verdicts.clone();
+        others.retain(|(_, verdict)| *verdict != Verdict::Accepted);
+        match others.iter().position(|(_, verdict)| verdict.is_failure()) {
+            Some(shown) => drop(others.remove(shown)),
+            None => drop(others.drain(..UNJUDGED_SHOWN.min(others.len()))),
         }
+        let label =
+            |(test, verdict): (&Test, _)| format!("{} ({verdict})", text::clip(&test.name, 90));
         if !others.is_empty() {
+            let others: Vec<String> = others.into_iter().map(label).collect();
             console::say(&format!("  also: {}", text::list(&others, 4)));
         }
-        self.print_usage(build);
-        self.print_notes();
-        Ok(())
-    }
-
-    fn print_usage(&self, build: &str) {
-        let usages = || self.tested.iter().map(|tested| tested.usage);
-        let slowest = usages().map(|usage| usage.cpu).max().unwrap_or_default();
-        let largest = usages().map(|usage| usage.memory).max().unwrap_or_default();
-        console::say(&format!(
-            "  slowest {} of {} ms, largest {} of {}; {build}",
-            slowest.as_millis(),
-            self.limits.cpu.as_millis(),
-            text::mebibytes(largest).trim_end_matches(" MiB"),
-            text::mebibytes(self.limits.memory)
-        ));
     }
 
     fn print_notes(&self) {
-        let passed = self.tested.iter().filter(|tested| tested.verdict() == Verdict::Accepted);
-        let noisiest = passed.rev().max_by_key(|tested| tested.stderr_bytes);
-        if let Some(Tested { name, stderr_bytes: bytes @ 1.., .. }) = noisiest {
-            let bytes = text::count(*bytes);
+        if let (bytes @ 1.., name) = self.noisiest {
+            let bytes = text::count(bytes);
             note(&format!(
                 "it wrote to standard error, up to {bytes} bytes ({name}); that costs time"
             ));
         }
-        if self.tested.iter().any(|tested| checker_printed(&tested.cause)) {
-            note_checker_output();
+        let Tests { strays, foreign, .. } = self.tests;
+        if !foreign.is_empty() {
+            note(&format!("left to the programs of those names: {}", text::paths(foreign)));
         }
-        if !self.omitted.foreign.is_empty() {
-            let folders: Vec<String> =
-                self.omitted.foreign.iter().map(|path| text::path(path)).collect();
-            note(&format!("left to the programs of those names: {}", text::list(&folders, 4)));
+        if !strays.is_empty() {
+            console::warn(&format!("there is no input for the answer {}", text::paths(strays)));
         }
-        note_unenforced(&self.limits);
-    }
-
-    fn warn_of_strays(&self) {
-        let [first, others @ ..] = &self.omitted.strays[..] else { return };
-        let more = match others.len() {
-            0 => String::new(),
-            count => format!(", nor for {count} more"),
-        };
-        console::warn(&format!("there is no input for the answer {}{more}", text::path(first)));
     }
 }
 
-pub fn colour(verdict: Verdict) -> Colour {
+impl Totals {
+    pub fn add(&mut self, judgement: &Judgement) {
+        self.most.cpu = self.most.cpu.max(judgement.usage.cpu);
+        self.most.memory = self.most.memory.max(judgement.usage.memory);
+        self.checker_printed |=
+            matches!(judgement.ruling, Ruling::Accepted { checker_printed: true });
+    }
+
+    pub fn describe(&self, limits: &Limits) -> String {
+        format!(
+            "slowest {} of {} ms, largest {} of {}",
+            self.most.cpu.as_millis(),
+            limits.cpu.as_millis(),
+            text::mebibytes(self.most.memory).trim_end_matches(" MiB"),
+            text::mebibytes(limits.memory)
+        )
+    }
+
+    pub fn print_notes(&self, limits: &Limits) {
+        if self.checker_printed {
+            note("the checker prints on standard output, which is ignored; only its exit code counts");
+        }
+        if limits.address_space.is_some() && !process::LIMITS_ADDRESS_SPACE {
+            note("the address-space limit is not enforced on this system");
+        }
+        let stack = process::largest_stack();
+        if stack < limits.stack {
+            note(&format!("this system allows only {} of stack", text::mebibytes(stack)));
+        }
+    }
+}
+
+/// The problem's name, `word` in the verdict's colour, and the rest.
+pub fn headline(problem: &Problem, verdict: Verdict, word: &str, rest: &str) {
+    console::say_with(&format!("{}: ", problem.name), colour(verdict), word, rest);
+}
+
+fn colour(verdict: Verdict) -> Colour {
     match verdict {
         Verdict::Accepted => Colour::Green,
         Verdict::Unjudged => Colour::Yellow,
@@ -140,26 +187,20 @@ pub fn note(message: &str) {
     console::say(&format!("  note: {message}"));
 }
 
-pub fn checker_printed(cause: &Cause) -> bool {
-    matches!(cause, Cause::Accepted { checker_printed: true })
-}
-
-pub fn note_checker_output() {
-    note("the checker prints on standard output, which is ignored; only its exit code counts");
-}
-
-pub fn note_unenforced(limits: &Limits) {
-    if limits.address_space.is_some() && !process::LIMITS_ADDRESS_SPACE {
-        note("the address-space limit is not enforced on this system");
+/// Prints it, unless it only follows from an interrupt.
+pub fn error(error: Error) -> Status {
+    let (status, message) = match error {
+        Error::Setup(message) => (Status::SetupFault, message),
+        Error::Refused(message) | Error::Compile(message) => (Status::SolutionFault, message),
+    };
+    if process::interrupt().is_none() {
+        console::error(&message);
     }
-    let stack = process::largest_stack();
-    if stack < limits.stack {
-        note(&format!("this system allows only {} of stack", text::mebibytes(stack)));
-    }
+    status
 }
 
 /// On standard error, as standard output may be meant for a bundle.
-pub fn compile_error(problem: &str, package: &str, errors: &str) {
+pub fn compile_error(problem: &str, package: &str, errors: &str) -> Status {
     const LINES: usize = 30;
     let lines: Vec<&str> = errors.trim_end().lines().collect();
     let mut message = ", it does not compile".to_owned();
@@ -171,4 +212,5 @@ pub fn compile_error(problem: &str, package: &str, errors: &str) {
         message += &format!("\n... and {more} more lines; `cargo check -p {package}` shows all");
     }
     console::note_with(&format!("{problem}: "), Colour::Red, "CE", &message);
+    Status::SolutionFault
 }

@@ -14,15 +14,15 @@ use crate::error::Result;
 use crate::report::excerpt::Head;
 
 /// Bounds the memory of a long run. An answer that is first seen this late is not common.
-const MOST_KINDS: usize = 2000;
+const MOST_TALLIES: usize = 2000;
 
 #[derive(Default)]
 pub struct Answers {
-    kinds: Vec<Kind>,
+    tallies: Vec<Tally>,
     total: u64,
 }
 
-struct Kind {
+struct Tally {
     hash: u64,
     count: u64,
     start: String,
@@ -32,23 +32,23 @@ impl Answers {
     pub fn add(&mut self, path: &Path) -> Result {
         let hash = hash_of(path).context("read", path)?;
         self.total += 1;
-        if let Some(kind) = self.kinds.iter_mut().find(|kind| kind.hash == hash) {
-            kind.count += 1;
-        } else if self.kinds.len() < MOST_KINDS {
+        if let Some(tally) = self.tallies.iter_mut().find(|tally| tally.hash == hash) {
+            tally.count += 1;
+        } else if self.tallies.len() < MOST_TALLIES {
             let start = text::clip(&Head::of(path, 1).clipped().join(" "), 20);
-            self.kinds.push(Kind { hash, count: 1, start });
+            self.tallies.push(Tally { hash, count: 1, start });
         }
         Ok(())
     }
 
     pub fn commonest(&self) -> String {
-        let mut kinds: Vec<&Kind> = self.kinds.iter().collect();
-        kinds.sort_unstable_by_key(|kind| (Reverse(kind.count), &kind.start));
-        let share = |kind: &&Kind| {
-            let percent = format!("{:.1}", 100.0 * kind.count as f64 / self.total as f64);
-            format!("\"{}\" {}%", kind.start, percent.trim_end_matches(".0"))
+        let mut tallies: Vec<&Tally> = self.tallies.iter().collect();
+        tallies.sort_unstable_by_key(|tally| (Reverse(tally.count), &tally.start));
+        let share = |tally: &&Tally| {
+            let percent = format!("{:.1}", 100.0 * tally.count as f64 / self.total as f64);
+            format!("\"{}\" {}%", tally.start, percent.trim_end_matches(".0"))
         };
-        kinds.iter().take(3).map(share).collect::<Vec<_>>().join(", ")
+        tallies.iter().take(3).map(share).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -1,11 +1,11 @@
-//! Files that are written whole or not at all.
+//! Files that are written whole or not at all, and folders that runs take turns at.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::scratch::unique_name;
-use crate::{platform, Context, Result};
+use crate::{platform, process, Context, Result};
 
 /// The real path, without the `\\?\` that Windows puts in front.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
@@ -76,4 +76,22 @@ pub fn remove_if_present(path: &Path) -> Result {
 /// Zero for a file that is not there.
 pub fn size(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// Held until it is dropped, or the process dies.
+pub struct Lock {
+    _handle: File,
+}
+
+impl Lock {
+    /// Waits for its turn. It keeps asking, since a blocking call would not notice Ctrl-C.
+    pub fn on(folder: &Path) -> Result<Self> {
+        loop {
+            if let Some(handle) = platform::try_lock(folder).context("lock", folder)? {
+                return Ok(Self { _handle: handle });
+            }
+            process::check_interrupt()?;
+            std::thread::sleep(process::TICK);
+        }
+    }
 }

@@ -5,7 +5,6 @@
 
 mod error;
 pub mod files;
-mod lock;
 mod platform;
 pub mod process;
 mod scratch;
@@ -13,6 +12,6 @@ mod snapshot;
 pub mod text;
 
 pub use error::{Context, Error, Result};
-pub use lock::Lock;
+pub use files::Lock;
 pub use scratch::Scratch;
 pub use snapshot::Snapshot;

@@ -1,7 +1,7 @@
 //! Other people's text, made safe to show.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Whether a character could steer a terminal, or change how the text around it reads.
 pub fn is_unsafe(character: char) -> bool {
@@ -58,6 +58,11 @@ pub fn relative(path: &Path) -> &Path {
 
 pub fn path(path: &Path) -> String {
     escape(relative(path).as_os_str().as_encoded_bytes())
+}
+
+/// The first few.
+pub fn paths(paths: &[PathBuf]) -> String {
+    list(&Vec::from_iter(paths.iter().map(|each| path(each))), 4)
 }
 
 pub fn clip(text: &str, width: usize) -> String {

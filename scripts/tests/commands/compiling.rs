@@ -80,6 +80,7 @@ fn a_link_error_is_the_solutions_only_if_another_program_links() {
 #[test]
 fn a_compiler_that_is_killed_is_no_compile_error() {
     let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.test("case", "1", "1");
     let dying = sandbox
         .script("rustc", "case \"$*\" in *bundle.rs*) kill -9 $$ ;; esac\nexec rustc \"$@\"");
     judge_with(&sandbox, "RUSTC", dying).expect(2, &["killed by signal 9"]);

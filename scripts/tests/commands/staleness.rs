@@ -17,10 +17,10 @@ fn a_source_that_changes_during_the_tests_leaves_no_file_to_submit() {
         }";
     let sandbox = Sandbox::with_problem("", source);
     sandbox.write("app/src/part.rs", "");
-    for (file, answer, code) in [("app/src/part.rs", "done", 0), ("app/Cargo.toml", "other", 1)] {
-        sandbox.test("case", sandbox.root.join(file).to_str().unwrap(), answer);
+    for file in ["app/src/part.rs", "app/Cargo.toml"] {
+        sandbox.test("case", sandbox.root.join(file).to_str().unwrap(), "done");
         let changed = format!("{file} changed during the run");
-        sandbox.run(&["judge"]).expect(code, &[&changed]).without("bundles");
+        sandbox.run(&["judge"]).expect(2, &[&changed]).without("bundles");
         assert!(!sandbox.has("target/bundles/app.rs"));
     }
 }
@@ -37,7 +37,7 @@ fn a_run_on_older_sources_neither_replaces_nor_removes_a_newer_bundle() {
     );
     let wrapper = sandbox.script("rustc", &overtaking);
     for (older, code, phrase) in
-        [(ECHO, 0, "changed during the run"), ("fn main() { oops }", 1, "CE")]
+        [(ECHO, 2, "changed during the run"), ("fn main() { oops }", 1, "CE")]
     {
         sandbox.write("app/src/main.rs", older);
         Run::of(sandbox.scripts(&["bundle", "--keep-unused"]).env("RUSTC", &wrapper))

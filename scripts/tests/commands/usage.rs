@@ -30,6 +30,7 @@ fn a_broken_problem_does_not_stop_another() {
     sandbox.test("case", "1", "1");
     sandbox.package("a-broken", "[package.metadata.judge]");
     sandbox.write("a-broken/src/main.rs", "fn main() { oops }");
+    sandbox.write("judge-data/a-broken/1.in", "");
     sandbox.package("tool", "");
     sandbox.write("tool/src/main.rs", ECHO);
 

@@ -65,7 +65,7 @@ fn a_crash_is_told_in_words_and_at_the_users_line() {
     let sandbox = Sandbox::with_problem("", MISBEHAVING);
     let panic = format!("panicked at {}", place_of("gave up"));
     judge_input(&sandbox, "panic")
-        .expect(1, &["app: RE", &panic, "gave up", "--debug"])
+        .expect(1, &["app: RE", &panic, "gave up"])
         .without("\x1B")
         .without("submit");
     judge_input(&sandbox, "exit").expect(1, &["app: RE", "exit code 7"]);

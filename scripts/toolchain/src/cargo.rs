@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use cp_system::process;
+use cp_system::{process, Error, Result};
 
-use crate::{Error, Package, Result};
+use crate::Package;
 
 pub fn command(subcommand: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -24,7 +24,11 @@ pub fn command_on(package: &Package, subcommand: &str) -> Command {
 pub fn ask(command: Command) -> Result<String> {
     let answer = process::capture(command)?;
     if !answer.succeeded() {
-        return Err(Error::Cargo { stderr: answer.stderr });
+        return Err(complaint(&answer.stderr));
     }
     Ok(answer.stdout)
+}
+
+pub fn complaint(stderr: &str) -> Error {
+    Error(format!("cargo says: {}", stderr.trim().trim_start_matches("error: ")))
 }

@@ -10,7 +10,7 @@ use cp_system::process;
 
 use crate::compiler::stack_flag;
 use crate::diagnostics::Message;
-use crate::{cargo, Built, Compiler, Error, Kind, Package, Result, Target};
+use crate::{cargo, Built, Compiler, Package, Result, Target, TargetKind};
 
 impl Compiler {
     /// A build whose panics can be traced to a line.
@@ -44,7 +44,7 @@ impl Compiler {
             }
         }
         if errors.is_empty() {
-            return Err(Error::Cargo { stderr: build.stderr });
+            return Err(cargo::complaint(&build.stderr));
         }
         self.blame_source(errors).map(Err)
     }
@@ -57,7 +57,7 @@ fn checked_build(package: &Package, target: &Target, profile: &str, settings: &[
     for setting in [settings, &["overflow-checks=true", "debug-assertions=true"]].concat() {
         command.arg(format!("--config=profile.{profile}.{setting}"));
     }
-    let kind = if target.kind == Kind::Example { "--example" } else { "--bin" };
+    let kind = if target.kind == TargetKind::Example { "--example" } else { "--bin" };
     command.args([kind, &target.name, "--"]);
     command
 }

@@ -5,17 +5,15 @@
 mod cargo;
 mod cargo_build;
 mod compiler;
-mod error;
 mod package;
 mod provided;
 mod units;
 mod workspace;
 
-pub use compiler::{
-    diagnostics, Built, Compiler, Finding, Flags, Linted, NewerItem, NewerItems, SOURCE_NAME,
-};
-pub use error::{Error, Result};
-pub use package::{Kind, Package, Target};
+use cp_system::Result;
+
+pub use compiler::{diagnostics, Built, Compiler, Finding, Flags, Linted, SOURCE_NAME};
+pub use package::{Package, Target, TargetKind};
 pub use provided::Provided;
 pub use units::Unit;
 pub use workspace::Workspace;

@@ -30,13 +30,13 @@ pub struct Package {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub name: String,
-    pub kind: Kind,
+    pub kind: TargetKind,
     pub root: PathBuf,
     pub edition: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TargetKind {
     Binary,
     /// A program that may also use the dev-dependencies.
     Example,
@@ -116,13 +116,13 @@ impl Package {
         self.manifest.parent().unwrap_or(Path::new(""))
     }
 
-    pub fn targets_of(&self, kind: Kind) -> impl Iterator<Item = &Target> {
+    pub fn targets_of(&self, kind: TargetKind) -> impl Iterator<Item = &Target> {
         self.targets.iter().filter(move |target| target.kind == kind)
     }
 
     /// The one that `default-run` or the package's name picks, else the only one.
     pub fn main_binary(&self) -> Option<&Target> {
-        let binaries: Vec<&Target> = self.targets_of(Kind::Binary).collect();
+        let binaries: Vec<&Target> = self.targets_of(TargetKind::Binary).collect();
         let wanted = self.default_run.as_ref().unwrap_or(&self.name);
         match binaries[..] {
             [only] => Some(only),
@@ -131,23 +131,25 @@ impl Package {
     }
 
     pub(crate) fn library(&self) -> Option<&Target> {
-        self.targets.iter().find(|target| matches!(target.kind, Kind::Library | Kind::ProcMacro))
+        self.targets
+            .iter()
+            .find(|target| matches!(target.kind, TargetKind::Library | TargetKind::ProcMacro))
     }
 }
 
 impl Target {
     fn new(json: &Json) -> Self {
         let kind_of = |kind: &Json| match kind.text() {
-            "bin" => Some(Kind::Binary),
-            "example" => Some(Kind::Example),
-            "lib" | "rlib" | "dylib" => Some(Kind::Library),
-            "proc-macro" => Some(Kind::ProcMacro),
-            "custom-build" => Some(Kind::BuildScript),
+            "bin" => Some(TargetKind::Binary),
+            "example" => Some(TargetKind::Example),
+            "lib" | "rlib" | "dylib" => Some(TargetKind::Library),
+            "proc-macro" => Some(TargetKind::ProcMacro),
+            "custom-build" => Some(TargetKind::BuildScript),
             _ => None,
         };
         Self {
             name: json["name"].text().into(),
-            kind: json["kind"].items().iter().find_map(kind_of).unwrap_or(Kind::Other),
+            kind: json["kind"].items().iter().find_map(kind_of).unwrap_or(TargetKind::Other),
             root: json["src_path"].text().into(),
             edition: edition_of(json),
         }

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use cp_json::Json;
 use cp_system::process;
 
-use crate::{cargo, Error, Package, Result, Unit};
+use crate::{cargo, Package, Result, Unit};
 
 /// A profile of its own leaves the user's builds alone, and plain `rustc` can link its output.
 const PROFILE: [&str; 5] = [
@@ -48,7 +48,7 @@ impl Provided {
             provided.note(&event, units);
         }
         if provided.libraries.len() < wanted.len() {
-            return Err(Error::Cargo { stderr: build.stderr });
+            return Err(cargo::complaint(&build.stderr));
         }
         Ok(provided)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::ptr;
 
 use crate::package::Dependency;
-use crate::{cargo, Kind, Package, Result, Target, Workspace};
+use crate::{cargo, Package, Result, Target, TargetKind, Workspace};
 
 /// One crate, as Cargo would hand it to rustc.
 #[derive(Default)]
@@ -83,11 +83,12 @@ impl Workspace {
         let mut found = vec![package];
         let mut next = 0;
         while let Some(&dependent) = found.get(next) {
-            let kind = if next == 0 { program.kind } else { Kind::Library };
+            let kind = if next == 0 { program.kind } else { TargetKind::Library };
             for dependency in dependencies(dependent, kind) {
                 let package = &self.packages[dependency.package];
                 let is_listed = build.map_or(true, |build| build.contains_key(&key(package)));
-                let is_built = is_listed || package.targets_of(Kind::ProcMacro).next().is_some();
+                let is_built =
+                    is_listed || package.targets_of(TargetKind::ProcMacro).next().is_some();
                 if is_built && !found.iter().any(|&other| ptr::eq(other, package)) {
                     found.push(package);
                 }
@@ -98,8 +99,8 @@ impl Workspace {
     }
 }
 
-fn dependencies(package: &Package, kind: Kind) -> impl Iterator<Item = &Dependency> {
-    package.dependencies.iter().filter(move |each| !each.is_dev_only || kind == Kind::Example)
+fn dependencies(package: &Package, kind: TargetKind) -> impl Iterator<Item = &Dependency> {
+    package.dependencies.iter().filter(move |each| !each.is_dev_only || kind == TargetKind::Example)
 }
 
 fn key(package: &Package) -> (String, String) {
@@ -108,7 +109,8 @@ fn key(package: &Package) -> (String, String) {
 
 /// `cargo metadata` merges features across the workspace; `cargo tree` has those of one build.
 fn features_of_build(package: &Package, program: &Target) -> Result<Features> {
-    let edges = if program.kind == Kind::Example { "--edges=normal,dev" } else { "--edges=normal" };
+    let edges =
+        if program.kind == TargetKind::Example { "--edges=normal,dev" } else { "--edges=normal" };
     let mut command = cargo::command_on(package, "tree");
     // Below a procedural macro, a package would come again with the features of the build tools.
     command.args([edges, "--edges=no-proc-macro", "--prefix=none", "--format={f}|{p}"]);
@@ -171,8 +173,8 @@ impl Unit {
                 .source
                 .as_ref()
                 .is_some_and(|source| !source.starts_with("git+")),
-            is_proc_macro: target.kind == Kind::ProcMacro,
-            has_build_script: package.targets_of(Kind::BuildScript).next().is_some(),
+            is_proc_macro: target.kind == TargetKind::ProcMacro,
+            has_build_script: package.targets_of(TargetKind::BuildScript).next().is_some(),
             has_platform_dependencies: package.has_platform_dependencies,
             name,
         }
@@ -195,7 +197,7 @@ fn environment(package: &Package, target: &Target, crate_name: &str) -> BTreeMap
     }
     set("manifest_dir", &package.folder().to_string_lossy());
     set("crate_name", crate_name);
-    if matches!(target.kind, Kind::Binary | Kind::Example) {
+    if matches!(target.kind, TargetKind::Binary | TargetKind::Example) {
         set("bin_name", &target.name);
     }
     environment

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cp_json::Json;
+use cp_system::{bail, Error, Result};
 
 use crate::package::Dependency;
-use crate::{cargo, Error, Package, Result};
+use crate::{cargo, Package};
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -14,15 +15,14 @@ pub struct Workspace {
     /// The members, and all that they depend on.
     pub packages: Vec<Package>,
     /// Cargo's complaint about the dependencies, which matters only once they are needed.
-    unresolved: Option<String>,
+    unresolved: Option<Error>,
 }
 
 impl Workspace {
     pub fn load() -> Result<Self> {
         match metadata(&[]) {
             Ok(metadata) => Ok(Self::new(&metadata, None)),
-            Err(Error::Cargo { stderr }) => Ok(Self::new(&metadata(&["--no-deps"])?, Some(stderr))),
-            Err(other) => Err(other),
+            Err(error) => Ok(Self::new(&metadata(&["--no-deps"])?, Some(error))),
         }
     }
 
@@ -34,7 +34,7 @@ impl Workspace {
         Ok(Path::new(manifest.trim_end()).parent().unwrap_or(Path::new("")).into())
     }
 
-    fn new(metadata: &Json, unresolved: Option<String>) -> Self {
+    fn new(metadata: &Json, unresolved: Option<Error>) -> Self {
         let mut packages = Vec::new();
         let mut places = BTreeMap::new();
         for package in metadata["packages"].items() {
@@ -57,10 +57,15 @@ impl Workspace {
         }
     }
 
+    /// Where the tools keep their own files.
+    pub fn work_folder(&self) -> PathBuf {
+        self.target_folder.join("cp-scripts")
+    }
+
     pub fn check_resolved(&self) -> Result {
         match &self.unresolved {
             None => Ok(()),
-            Some(stderr) => Err(Error::Cargo { stderr: stderr.clone() }),
+            Some(complaint) => bail!("{complaint}"),
         }
     }
 
@@ -86,7 +91,7 @@ impl Workspace {
 fn metadata(flags: &[&str]) -> Result<Json> {
     let mut command = cargo::command("metadata");
     command.arg("--format-version=1").args(flags);
-    Json::parse(&cargo::ask(command)?).map_err(|error| Error::Cargo { stderr: error.to_string() })
+    Json::parse(&cargo::ask(command)?).map_err(|error| cargo::complaint(&error))
 }
 
 /// `None` for what only a build script uses.

@@ -69,7 +69,7 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command, limits: Option<&Limits>) -> io::Result<(Child, Self)> {
-        if let Some(limits) = limits.cloned() {
+        if let Some(limits) = limits.copied() {
             // SAFETY: `confine` only makes system calls; it neither allocates nor locks.
             unsafe { command.pre_exec(move || confine(&limits)) };
         }

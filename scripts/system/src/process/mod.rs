@@ -4,7 +4,6 @@
 //! see `supervise`.
 
 mod limits;
-mod outcome;
 mod supervisor;
 mod watch;
 
@@ -16,11 +15,10 @@ use std::sync::Arc;
 use crate::platform::{self, Process};
 use crate::{Context, Result};
 
-pub use limits::{Limits, Stop, Usage};
-pub use outcome::{Exit, Outcome};
+pub use limits::{Exit, Limits, Outcome, Stop, Usage};
 pub use platform::{largest_stack, release_memory, stack_link_argument, LIMITS_ADDRESS_SPACE};
 pub(crate) use supervisor::note_interrupt;
-pub use supervisor::{check_interrupt, interrupt, supervise, TICK};
+pub use supervisor::{check_interrupt, interrupt, stop_all, supervise, TICK};
 pub use watch::{Watch, Written};
 
 /// A program at work. Dropping it kills it, and all that it started.
@@ -48,7 +46,7 @@ impl Running {
         let program = PathBuf::from(command.get_program());
         let orphans = Some(platform::Orphans::of_program_with(limits));
         let (child, process) = Process::start(&mut command, limits).context("run", &program)?;
-        let watch = Arc::new(Watch::new(process, limits.cloned(), written));
+        let watch = Arc::new(Watch::new(process, limits.copied(), written));
         supervisor::add(&watch);
         Ok(Self { child, program, watch, orphans })
     }

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Stop, Watch};
-use crate::{platform, Error, Result};
+use crate::{bail, platform, Result};
 
 pub const TICK: Duration = Duration::from_millis(10);
 /// A longer gap between two looks means that this process was suspended, so it does not count.
@@ -40,14 +40,17 @@ pub fn supervise(work: fn() -> u8) -> u8 {
         thread::park_timeout(TICK);
         let passed = last_look.elapsed().min(LONGEST_TICK);
         last_look = Instant::now();
-        for watch in current_watches() {
-            match interrupt() {
-                Some(_) => watch.stop(Stop::Unwanted),
-                None => watch.look(passed),
-            }
+        match interrupt() {
+            Some(_) => stop_all(),
+            None => current_watches().iter().for_each(|watch| watch.look(passed)),
         }
     }
     worker.join().unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+/// Kills every program that is running now.
+pub fn stop_all() {
+    current_watches().iter().for_each(|watch| watch.stop(Stop::Unwanted));
 }
 
 pub(super) fn add(watch: &Arc<Watch>) {
@@ -79,7 +82,7 @@ pub fn interrupt() -> Option<u8> {
 
 pub fn check_interrupt() -> Result {
     match interrupt() {
-        Some(_) => Err(Error::Interrupted),
+        Some(_) => bail!("interrupted"),
         None => Ok(()),
     }
 }

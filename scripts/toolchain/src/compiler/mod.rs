@@ -13,14 +13,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cp_system::process::{self, Exit};
-use cp_system::{files, Context, Scratch};
+use cp_system::{files, Context, Error, Result};
 
-use crate::{Error, Provided, Result};
+use crate::{Provided, Workspace};
 use cache::Cache;
 use diagnostics::Message;
 
 pub use migration::{Finding, Linted};
-pub use msrv::{NewerItem, NewerItems};
 
 /// What the compiler and panics call a bundle.
 pub const SOURCE_NAME: &str = "bundle.rs";
@@ -43,21 +42,19 @@ pub struct Compiler {
     identity: String,
     environment: Vec<(String, OsString)>,
     cache: Cache,
-    scratch: Scratch,
+    scratch: PathBuf,
 }
 
 impl Compiler {
-    /// `$RUSTC`, else `rustc`. Its files go under `work_folder`.
-    pub fn find(work_folder: &Path) -> Result<Self> {
-        let running = work_folder.join("running");
-        Scratch::remove_abandoned(&running);
+    /// `$RUSTC`, else `rustc`. What it builds goes in `scratch`.
+    pub fn find(workspace: &Workspace, scratch: &Path) -> Result<Self> {
         let program = std::env::var_os("RUSTC").filter(|name| !name.is_empty());
         let mut compiler = Self {
             program: program.unwrap_or("rustc".into()),
             identity: String::new(),
             environment: environment::needed_variables(),
-            cache: Cache::new(work_folder.join("cache")),
-            scratch: Scratch::new(&running)?,
+            cache: Cache::new(workspace.work_folder().join("cache")),
+            scratch: scratch.into(),
         };
         let mut command = compiler.isolated(&compiler.program);
         command.arg("-vV");
@@ -75,8 +72,8 @@ impl Compiler {
     }
 
     /// A folder that lasts as long as this run.
-    pub fn scratch(&self) -> &Path {
-        self.scratch.path()
+    fn scratch(&self) -> &Path {
+        &self.scratch
     }
 
     /// A call of the compiler, for `diagnose`.
@@ -199,14 +196,15 @@ impl Compiler {
         Ok([remap, path.into()])
     }
 
+    /// It fails whatever the source: it cannot start, link or write.
     fn broken(&self, stderr: String) -> Error {
-        Error::BrokenCompiler { program: self.program.clone(), stderr }
+        Error(format!("{:?} does not work as a compiler here:\n{stderr}", self.program))
     }
 }
 
 impl Flags {
     fn arguments(&self) -> Vec<OsString> {
-        let mut arguments = JUDGES_CONDITIONS.map(OsString::from).to_vec();
+        let mut arguments = vec![OsString::from("-Cdebug-assertions=no")];
         arguments.push(format!("--edition={}", self.edition).into());
         arguments.extend(self.provided.arguments());
         arguments

@@ -1,71 +1,37 @@
-//! Asks clippy, in the background, for std items that the judge's compiler does not have yet.
+//! Asks clippy for the std items that an older compiler does not have yet.
 
-use std::fs::{self, File};
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::fs;
 
-use cp_system::process::{Exit, Running};
+use cp_system::process;
 
-use super::{diagnostics, Compiler, Flags};
+use super::diagnostics::{self, Message};
+use super::{Compiler, Flags};
 
 const LINT: &str = "clippy::incompatible_msrv";
 
-pub struct NewerItem {
-    /// In the bundle.
-    pub line: usize,
-    pub message: String,
-}
-
-pub struct NewerItems {
-    cache_name: String,
-    key: u64,
-    /// Clippy at work, and its log. `None` if the answer is cached, or there is no clippy.
-    running: Option<(Running, PathBuf)>,
-}
-
-impl NewerItems {
-    pub fn start(
-        compiler: &Compiler,
+impl Compiler {
+    /// A message for each use of an item that is newer than `version`. `None` without a working
+    /// clippy.
+    pub fn newer_items(
+        &self,
         name: &str,
         source: &str,
         flags: &Flags,
-        rust_version: &str,
-    ) -> Self {
-        let cache_name = format!("{name}.msrv");
-        let key = compiler.key(&(source, flags, rust_version));
-        let start_clippy = || {
-            let folder = compiler.scratch();
-            let log = folder.join(format!("{cache_name}.log"));
-            fs::write(folder.join("clippy.toml"), format!("msrv = {rust_version:?}")).ok()?;
-            let mut command = compiler.isolated("clippy-driver".as_ref());
-            command.args(compiler.place_alone(&cache_name, source).ok()?);
-            command.args(flags.arguments()).args(["--error-format=json", "--emit=metadata"]);
+        version: &str,
+    ) -> Option<Vec<Message>> {
+        let (name, inputs) = (format!("{name}.msrv"), (source, flags, version));
+        let log = self.recall(&name, &inputs).or_else(|| {
+            let folder = self.scratch();
+            fs::write(folder.join("clippy.toml"), format!("msrv = {version:?}")).ok()?;
+            let mut command = self.isolated("clippy-driver".as_ref());
+            command.args(self.place_alone(&name, source).ok()?).args(flags.arguments());
+            command.args(["--error-format=json", "--emit=metadata"]);
             command.args(["--cap-lints=allow", "--force-warn", LINT]);
             command.env("CLIPPY_CONF_DIR", folder).arg("--out-dir").arg(folder);
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log).ok()?);
-            Some((Running::tool(command).ok()?, log))
-        };
-        let is_cached = compiler.cache.read(&cache_name, key).is_some();
-        let running = if is_cached { None } else { start_clippy() };
-        Self { cache_name, key, running }
-    }
-
-    /// Finds nothing without a working clippy.
-    pub fn finish(self, compiler: &Compiler) -> Vec<NewerItem> {
-        if let Some((clippy, log)) = self.running {
-            if clippy.wait().is_ok_and(|outcome| outcome.exit == Exit::Code(0)) {
-                let log = fs::read_to_string(log).unwrap_or_default();
-                compiler.cache.write(&self.cache_name, self.key, &log);
-            }
-        }
-        let log = compiler.cache.read(&self.cache_name, self.key).unwrap_or_default();
-        let mut items = Vec::new();
-        for finding in diagnostics::parse(&log).into_iter().filter(|message| message.code == LINT) {
-            let line = finding.places.first().map_or(0, |(_, line)| *line);
-            let jargon = "current MSRV (Minimum Supported Rust Version)";
-            let message = finding.text.replace(jargon, "the problem's rust-version");
-            items.push(NewerItem { line, message });
-        }
-        items
+            let log = process::capture(command).ok().filter(|it| it.succeeded())?.stderr;
+            self.remember(&name, &inputs, &log);
+            Some(log)
+        })?;
+        Some(diagnostics::parse(&log).into_iter().filter(|message| message.code == LINT).collect())
     }
 }

@@ -1,0 +1,111 @@
+//! Runs many tests at once, and hands out their judgements in the order of a serial run.
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use cp_system::{process, Result};
+
+use crate::{Judge, Judgement, Test, Verdict};
+
+/// An interactive run takes a dozen descriptors, and a process may have as few as 1024.
+const MOST_JOBS: usize = 64;
+
+/// Nothing runs before the first judgement is asked for, or after the drop.
+pub struct Batch {
+    shared: Arc<Shared>,
+    jobs: usize,
+    workers: Vec<JoinHandle<()>>,
+    handed_out: usize,
+}
+
+struct Shared {
+    judge: Judge,
+    tests: Vec<Test>,
+    queue: Mutex<Queue>,
+    has_result: Condvar,
+}
+
+struct Queue {
+    /// The first test that no worker has begun.
+    next: usize,
+    results: Vec<Option<Result<Judgement>>>,
+}
+
+impl Batch {
+    pub fn new(judge: &Judge, tests: &[Test], jobs: usize) -> Self {
+        let queue = Queue { next: 0, results: tests.iter().map(|_| None).collect() };
+        let shared = Shared {
+            judge: judge.clone(),
+            tests: tests.into(),
+            queue: Mutex::new(queue),
+            has_result: Condvar::new(),
+        };
+        let jobs = jobs.min(tests.len()).min(MOST_JOBS);
+        Self { shared: Arc::new(shared), jobs, workers: Vec::new(), handed_out: 0 }
+    }
+
+    fn await_result(&mut self) -> Option<Result<Judgement>> {
+        while self.workers.len() < self.jobs {
+            let shared = Arc::clone(&self.shared);
+            self.workers.push(thread::spawn(move || shared.work()));
+        }
+        let mut queue = self.shared.queue();
+        while queue.results.get(self.handed_out)?.is_none() {
+            queue = self.shared.has_result.wait(queue).expect("nothing panics with the lock");
+        }
+        queue.results[self.handed_out].take()
+    }
+}
+
+impl Iterator for Batch {
+    type Item = Result<Judgement>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let result = self.await_result()?;
+        // A `TLE` or an error may come from the load, so that test is run again alone. So are the
+        // rest: one `TLE` mostly means more, and each would be run twice.
+        let is_sure = result.as_ref().is_ok_and(|it| it.ruling.verdict() != Verdict::TimeLimit);
+        if !is_sure && self.jobs > 1 {
+            *self = Self::new(&self.shared.judge, &self.shared.tests[self.handed_out..], 1);
+            return self.next();
+        }
+        self.handed_out += 1;
+        Some(result)
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        self.shared.queue().next = self.shared.tests.len();
+        // A worker may be between two programs of one test, so once is not enough.
+        while !self.workers.iter().all(JoinHandle::is_finished) {
+            process::stop_all();
+            thread::sleep(Duration::from_millis(1));
+        }
+        self.shared.queue().results.clear();
+    }
+}
+
+impl Shared {
+    fn work(&self) {
+        while let Some(index) = self.begin_next() {
+            let result = self.judge.judge(&self.tests[index]);
+            self.queue().results[index] = Some(result);
+            self.has_result.notify_one();
+        }
+    }
+
+    fn begin_next(&self) -> Option<usize> {
+        let mut queue = self.queue();
+        if queue.next == self.tests.len() {
+            return None;
+        }
+        queue.next += 1;
+        Some(queue.next - 1)
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().expect("nothing panics with the lock")
+    }
+}

@@ -1,0 +1,62 @@
+//! Reads what Rust's runtime prints as a program dies, which is the only record of why.
+
+pub enum LastWords {
+    MainStackOverflow,
+    ThreadStackOverflow,
+    /// Of this many bytes.
+    Allocation(u64),
+}
+
+impl LastWords {
+    pub fn find(stderr: &str) -> Option<Self> {
+        stderr.lines().rev().take(4).find_map(Self::in_line)
+    }
+
+    fn in_line(line: &str) -> Option<Self> {
+        if line.contains("has overflowed its stack") {
+            let is_main = line.contains("'main'");
+            return Some(if is_main { Self::MainStackOverflow } else { Self::ThreadStackOverflow });
+        }
+        let (_, rest) = line.split_once("memory allocation of ")?;
+        Some(Self::Allocation(rest.split(' ').next()?.parse().ok()?))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panic {
+    /// As `FILE:LINE:COLUMN`.
+    pub place: String,
+    /// Its first line.
+    pub message: String,
+}
+
+impl Panic {
+    /// The first panic, since a later one may only pass it on from a thread.
+    pub(crate) fn find(stderr: &str) -> Option<Self> {
+        let mut lines = stderr.split_once(" panicked at ")?.1.lines();
+        let mut place = lines.next()?.trim_end_matches(':');
+        let message = lines.next().unwrap_or("").into();
+        if is_in_std(place) {
+            // A backtrace may still show the user's own line.
+            let mut frames = lines.filter_map(|line| line.trim_start().strip_prefix("at "));
+            place =
+                frames.find(|frame| frame.contains(".rs:") && !is_in_std(frame)).unwrap_or(place);
+        }
+        Some(Self { place: place.into(), message })
+    }
+
+    pub(crate) fn is_in_std(&self) -> bool {
+        is_in_std(&self.place)
+    }
+
+    /// Whether the system refused a thread.
+    pub(crate) fn is_failed_spawn(&self) -> bool {
+        self.message.contains("kind: WouldBlock")
+    }
+}
+
+/// Whether a place is in std's sources, as shipped or as installed by rustup.
+fn is_in_std(place: &str) -> bool {
+    let place = place.replace('\\', "/");
+    ["core", "alloc", "std"].iter().any(|name| place.contains(&format!("library/{name}/src/")))
+}

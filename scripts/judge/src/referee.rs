@@ -1,0 +1,77 @@
+//! Runs generators and references, and sets up any referee.
+
+use std::fmt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use cp_system::process::{Limits, Outcome};
+use cp_system::{text, Result};
+
+use crate::{Executable, Fault, Judge, Referee, RunFiles};
+
+/// How a referee failed. It reads as the end of a sentence about that referee.
+pub struct Breakdown {
+    pub fault: Fault,
+    /// The end of its standard error.
+    pub(crate) last_words: String,
+}
+
+/// A referee's output, or how it failed.
+type Produced = Result<RunFiles, Breakdown>;
+
+impl Judge {
+    pub fn run_generator(&self, generator: &Executable, arguments: [u64; 2]) -> Result<Produced> {
+        let mut files = RunFiles::new(&self.scratch)?;
+        let mut command = referee_command(generator, &files);
+        command.args(arguments.map(|number| number.to_string())).stdin(Stdio::null());
+        let outcome = files.run(command, &self.referee_limits())?;
+        Ok(self.produced(files, outcome))
+    }
+
+    /// A reference may use the problem's named files, as the solution does, or the standard streams.
+    pub fn run_reference(&self, reference: &Executable, input: &Path) -> Result<Produced> {
+        let mut files = RunFiles::new(&self.scratch)?;
+        let mut command = referee_command(reference, &files);
+        command.stdin(files.stdin(input)?);
+        if let Some(name) = &self.rules.input_file {
+            files.copy_in(Some(input), name)?;
+        }
+        let outcome = files.run(command, &self.referee_limits())?;
+        let named = self.rules.output_file.as_ref().map(|name| files.folder().join(name));
+        if let Some(path) = named.filter(|path| path.is_file()) {
+            files.set_output(path);
+        }
+        Ok(self.produced(files, outcome))
+    }
+
+    fn produced(&self, files: RunFiles, outcome: Outcome) -> Produced {
+        match files.fault(outcome, &self.referee_limits()) {
+            None => Ok(files),
+            Some(fault) => Err(Breakdown { fault, last_words: files.last_words() }),
+        }
+    }
+
+    pub(crate) fn referee_limits(&self) -> Limits {
+        Referee::limits(&self.rules.limits)
+    }
+}
+
+/// A referee has the user's environment, which an interpreter may need.
+pub(crate) fn referee_command(referee: &Executable, files: &RunFiles) -> Command {
+    let mut command = referee.command(files.folder());
+    // A backtrace would push the reason out of the last words.
+    command.env_remove("RUST_BACKTRACE");
+    command
+}
+
+impl fmt::Display for Breakdown {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const LINES: usize = 5;
+        write!(f, "failed: {}", self.fault.words)?;
+        let lines: Vec<&str> = self.last_words.trim().lines().collect();
+        for line in &lines[lines.len().saturating_sub(LINES)..] {
+            write!(f, "\n{}", text::clip(line, 200))?;
+        }
+        Ok(())
+    }
+}

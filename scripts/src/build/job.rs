@@ -1,0 +1,71 @@
+//! One program to build: its crates, its compiler and its limits.
+
+use cp_judge::Referee;
+use cp_system::Snapshot;
+use cp_toolchain::{Compiler, Flags, Provided, Target, Unit};
+
+use super::local_compiler;
+use crate::console;
+use crate::error::Result;
+use crate::problem::Problem;
+
+pub struct Job<'a> {
+    /// What the cache knows it by.
+    pub name: String,
+    pub compiler: Compiler,
+    /// The program, and then its libraries.
+    pub units: Vec<Unit>,
+    pub flags: Flags,
+    pub source_limit: u64,
+    pub stack: u64,
+    /// The oldest Rust that must compile it, if the compiler may be newer.
+    pub rust_version: Option<String>,
+    pub sources: &'a Snapshot,
+}
+
+impl<'a> Job<'a> {
+    pub fn of_solution(problem: &'a Problem) -> Result<Self> {
+        let job = Self::new(problem, problem.program, local_compiler(problem)?)?;
+        job.units.iter().for_each(|unit| job.sources.watch(&unit.manifest));
+        for name in &problem.settings.provided_crates {
+            if !job.units.iter().any(|unit| unit.is_provided && unit.is_called(name)) {
+                console::warn(&format!("`provided-crates` has `{name}`, which is no dependency"));
+            }
+        }
+        Ok(Self { rust_version: problem.package.rust_version.clone(), ..job })
+    }
+
+    /// A referee's `sources` are its own, since they are no part of what is submitted.
+    pub(super) fn of_referee(
+        problem: &'a Problem,
+        target: &Target,
+        sources: &'a Snapshot,
+    ) -> Result<Self> {
+        Ok(Self {
+            name: format!("{}.{}", problem.package.name, target.name),
+            source_limit: u64::MAX,
+            stack: Referee::limits(&problem.settings.rules.limits).stack,
+            sources,
+            ..Self::new(problem, target, local_compiler(problem)?)?
+        })
+    }
+
+    fn new(problem: &'a Problem, target: &Target, compiler: Compiler) -> Result<Self> {
+        let Problem { settings, package, sources, .. } = problem;
+        let mut units = problem.workspace.units(package, target)?;
+        for unit in &mut units[1..] {
+            unit.is_provided = settings.provided_crates.iter().any(|name| unit.is_called(name));
+        }
+        let provided = Provided::build(package, &units)?;
+        Ok(Self {
+            name: problem.name.clone(),
+            compiler,
+            units,
+            flags: Flags { edition: target.edition, provided },
+            source_limit: settings.source_limit,
+            stack: settings.rules.limits.stack,
+            rust_version: None,
+            sources,
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Gets the referees ready to run: the checker, the interactor, the generator and the reference.
+
+use std::fs;
+use std::path::Path;
+
+use cp_judge::{Executable, Grading, Referee, Rules};
+use cp_system::{bail, text, Context, Snapshot};
+use cp_toolchain::{diagnostics, Target, TargetKind};
+
+use super::{bundle, local_compiler, Job};
+use crate::error::{Error, Result};
+use crate::problem::Problem;
+
+/// The problem's rules, with its checker and its interactor built.
+pub fn rules(problem: &Problem) -> Result<Rules> {
+    let mut rules = problem.settings.rules.clone();
+    if let Grading::Checker { checker, .. } = &mut rules.grading {
+        prepare(problem, Referee::Checker, checker)?;
+    }
+    if let Some(interactor) = &mut rules.interactor {
+        prepare(problem, Referee::Interactor, interactor)?;
+    }
+    Ok(rules)
+}
+
+/// A Rust file is bundled like a solution, so it can use the same libraries and the same cache.
+fn prepare(problem: &Problem, referee: Referee, executable: &mut Executable) -> Result {
+    let (path, name) = (&executable.path, referee.name());
+    // Any other is looked for on `PATH`.
+    if path.is_absolute() {
+        fs::metadata(path).context(&format!("find the {name}"), path)?;
+    }
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("rs") => {
+            let (root, edition) = (path.clone(), problem.package.edition);
+            let target = Target { name: name.into(), kind: TargetKind::Example, root, edition };
+            let sources = Snapshot::default();
+            let built = bundle::compile_whole(&Job::of_referee(problem, &target, &sources)?);
+            executable.path = built.map_err(|error| blame(referee, error))?;
+            Ok(())
+        }
+        Some("cpp" | "cc" | "cxx") => {
+            let built = path.with_extension(std::env::consts::EXE_EXTENSION);
+            let key = text::path(built.strip_prefix(problem.package.folder()).unwrap_or(&built));
+            let quote = |path: &Path| text::quote(text::relative(path).as_os_str());
+            let (source, built) = (quote(path), quote(&built));
+            bail!(
+                "the {name} is C++ source; build it with `g++ -O2 -o {built} {source}`, \
+                 and set `{name} = {key:?}`"
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The example `PROBLEM-generator` or `PROBLEM-reference`. A side target may share its package's.
+pub fn example(problem: &Problem, referee: Referee) -> Result<Executable> {
+    let (package, name) = (problem.package, referee.name());
+    let [own, shared] = [&problem.name, &package.name].map(|owner| format!("{owner}-{name}"));
+    let find = |wanted| package.targets_of(TargetKind::Example).find(|it| it.name == wanted);
+    let Some(target) = find(&*own).or_else(|| find(&shared)) else {
+        bail!(
+            "{}: there is no {name}; add an [[example]] \
+             with name = \"{own}\" and path = \"stress/{name}.rs\"",
+            text::path(&package.manifest)
+        );
+    };
+    let stack = Referee::limits(&problem.settings.rules.limits).stack;
+    match local_compiler(problem)?.build_optimised(package, target, stack)? {
+        Ok(path) => Ok(Executable::new(&path)),
+        Err(messages) => Err(blame(referee, Error::Compile(diagnostics::errors(&messages)))),
+    }
+}
+
+/// What goes wrong with a referee is never the solution's fault.
+fn blame(referee: Referee, error: Error) -> Error {
+    Error::Setup(match error {
+        Error::Compile(errors) => format!("the {} does not compile:\n{errors}", referee.name()),
+        Error::Refused(why) | Error::Setup(why) => why,
+    })
+}

@@ -1,0 +1,84 @@
+//! Which stored tests a run takes.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use cp_judge::{Folder, Test};
+use cp_system::{bail, files, text};
+use cp_toolchain::Workspace;
+
+use super::side::SideTarget;
+use super::{nearest, Problem};
+use crate::error::Result;
+
+pub const DATA_FOLDER: &str = "judge-data";
+
+pub fn data_folder(workspace: &Workspace, package: &str) -> PathBuf {
+    workspace.root.join(DATA_FOLDER).join(package)
+}
+
+#[derive(Default)]
+pub struct Tests {
+    pub all: Vec<Test>,
+    /// Answers that belong to no input.
+    pub strays: Vec<PathBuf>,
+    /// Folders with the tests of the package's other programs.
+    pub foreign: Vec<PathBuf>,
+}
+
+impl Problem<'_> {
+    /// Those in `data`, else the problem's own; at least one. With `wanted`, only that one.
+    pub fn tests(&self, data: Option<&Path>, wanted: Option<&OsStr>) -> Result<Tests> {
+        let folder = data.unwrap_or(&self.data_folder);
+        let tests = self.tests_in(folder)?;
+        if tests.all.is_empty() {
+            bail!("{} holds no test; add NAME.in with its answer in NAME.out", text::path(folder));
+        }
+        match wanted {
+            None => Ok(tests),
+            Some(wanted) => Ok(Tests { all: vec![named(tests.all, wanted)?], ..Tests::default() }),
+        }
+    }
+
+    /// The problem's own `sample-*` tests whose answers are not blank.
+    pub fn samples(&self) -> Result<Vec<Test>> {
+        let mut samples = Vec::new();
+        if self.data_folder.exists() {
+            for test in self.tests_in(&self.data_folder)?.all {
+                let file_name = test.name.rsplit('/').next().unwrap_or("");
+                let answer = test.answer.as_ref().filter(|_| file_name.starts_with("sample-"));
+                if answer.map_or(Ok(true), |answer| cp_judge::is_blank(answer))? {
+                    continue;
+                }
+                samples.push(test);
+            }
+        }
+        Ok(samples)
+    }
+
+    fn tests_in(&self, folder: &Path) -> Result<Tests> {
+        let Folder { tests: mut all, strays } = cp_judge::read_folder(folder)?;
+        let mut foreign = Vec::new();
+        if folder == data_folder(self.workspace, &self.package.name) {
+            let sides = SideTarget::all_of(self.package).into_iter();
+            foreign.extend(sides.map(|side| folder.join(side.name())).filter(|it| it.is_dir()));
+            all.retain(|test| !foreign.iter().any(|path| test.input.starts_with(path)));
+        }
+        Ok(Tests { all, strays, foreign })
+    }
+}
+
+fn named(mut tests: Vec<Test>, wanted: &OsStr) -> Result<Test> {
+    let real = files::resolve(Path::new(wanted)).ok();
+    let has_file = |test: &Test| {
+        !wanted.is_empty() && test.input.ends_with(wanted)
+            || real.is_some() && files::resolve(&test.input).ok() == real
+    };
+    let by_name = tests.iter().position(|test| *wanted == *test.name);
+    if let Some(index) = by_name.or_else(|| tests.iter().position(has_file)) {
+        return Ok(tests.swap_remove(index));
+    }
+    let wanted = text::path(Path::new(wanted));
+    let names = tests.into_iter().map(|test| test.name).collect();
+    bail!("there is no test `{wanted}`; {}", nearest::choices(&wanted, names))
+}

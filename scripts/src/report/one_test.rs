@@ -1,0 +1,106 @@
+//! One judged test, with as much of its files as fits a screen.
+
+use std::ffi::OsStr;
+
+use cp_judge::{Judgement, Ruling, RunFiles, Test, Verdict};
+use cp_system::text;
+
+use super::excerpt::{self, Head};
+use super::{colour, ruling};
+use crate::console;
+use crate::error::Result;
+use crate::problem::Problem;
+
+const INPUT_LINES: usize = 5;
+const OUTPUT_LINES: usize = 4;
+const MESSAGE_LINES: usize = 3;
+const CONVERSATION_LINES: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Brief,
+    Everything,
+}
+
+/// Shows the tests of one build.
+pub struct Viewer<'a> {
+    pub problem: &'a Problem<'a>,
+    pub detail: Detail,
+    /// The command that judges the problem again under the same options.
+    pub rerun: String,
+    /// Points the places in the program's messages at the user's own files.
+    pub relocate: &'a dyn Fn(&str) -> String,
+}
+
+impl Viewer<'_> {
+    pub fn show(&self, test: &Test, judgement: &Judgement) -> Result {
+        let Judgement { ruling, files, .. } = judgement;
+        let rules = &self.problem.settings.rules;
+        self.print_ruling(test, judgement);
+        match self.detail {
+            Detail::Everything => self.print_everything(test, judgement)?,
+            Detail::Brief if ruling.verdict() == Verdict::Unjudged => print_output(files),
+            Detail::Brief => self.print_evidence(test, judgement),
+        }
+        labelled("hint:", ruling::hint(ruling, rules).as_slice());
+        if ruling.verdict().is_failure() {
+            labelled(
+                "rerun:",
+                &[self.rerun.clone() + &flag_with_value("--test", test.name.as_ref())],
+            );
+        }
+        Ok(())
+    }
+
+    fn print_ruling(&self, test: &Test, Judgement { ruling, usage, .. }: &Judgement) {
+        let verdict = ruling.verdict();
+        let why = (self.relocate)(&ruling::describe(ruling, &self.problem.settings.rules));
+        let mut rest = format!(" {}: {why}", text::path(&test.input));
+        if verdict == Verdict::Unjudged && test.answer.is_none() {
+            rest += &format!("; it took {} ms", usage.cpu.as_millis());
+        }
+        console::say_with("  ", colour(verdict), &verdict.to_string(), &rest);
+
+        match ruling {
+            Ruling::Differs(difference) => {
+                labelled("expected:", &[excerpt::quoted(&difference.expected)]);
+                labelled("actual:", &[excerpt::quoted(&difference.actual)]);
+            }
+            Ruling::Rejected(rejection) if rejection.reason.contains('\n') => {
+                labelled("reason:", &excerpt::last_lines(&rejection.reason, MESSAGE_LINES + 2));
+            }
+            _ => {}
+        }
+    }
+
+    fn print_evidence(&self, test: &Test, Judgement { ruling, files, .. }: &Judgement) {
+        labelled("input:", &Head::of_test_file(&test.input, INPUT_LINES).clipped());
+        if self.problem.settings.rules.interactor.is_some() {
+            let mut talk = excerpt::last_lines(&files.last_exchanges(), CONVERSATION_LINES);
+            if talk.is_empty() {
+                talk.push("(nothing was said)".into());
+            }
+            labelled("talk:", &talk);
+        } else if matches!(ruling, Ruling::Rejected(_)) {
+            print_output(files);
+        }
+        let stderr = (self.relocate)(&files.last_words());
+        labelled("stderr:", &excerpt::last_lines(&stderr, MESSAGE_LINES));
+    }
+}
+
+fn print_output(files: &RunFiles) {
+    labelled("output:", &Head::of(files.output(), OUTPUT_LINES).clipped());
+}
+
+fn labelled(label: &str, lines: &[String]) {
+    for (index, line) in lines.iter().enumerate() {
+        console::say(&format!("    {:<9} {line}", if index == 0 { label } else { "" }));
+    }
+}
+
+/// As the next part of a shell command.
+pub fn flag_with_value(flag: &str, value: &OsStr) -> String {
+    let separator = if value.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
+    format!(" {flag}{separator}{}", text::quote(value))
+}

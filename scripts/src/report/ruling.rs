@@ -1,0 +1,84 @@
+//! A ruling in words, and what to try next.
+
+use cp_compare::{Deviation, Difference, Rule};
+use cp_judge::{Fault, FaultKind, Grading, Rejection, Rules, Ruling};
+use cp_system::text;
+
+/// In one line.
+pub fn describe(ruling: &Ruling, rules: &Rules) -> String {
+    match ruling {
+        Ruling::Accepted { .. } => "it passed".into(),
+        Ruling::Fault(fault) => fault.words.clone(),
+        Ruling::Differs(difference) => describe_difference(difference, rule(rules)),
+        Ruling::Rejected(Rejection { by, reason, .. }) => match reason.lines().last() {
+            Some(last) => format!("the {} says: {}", by.name(), text::clip(last, 300)),
+            None => format!("the {} rejects it", by.name()),
+        },
+        Ruling::NoOutputFile(name) => format!("it did not write the file {name}"),
+        Ruling::Unjudged(why) => why.clone(),
+    }
+}
+
+pub fn hint(ruling: &Ruling, rules: &Rules) -> Option<String> {
+    match ruling {
+        Ruling::Differs(Difference { accepted_by: Some(looser), .. }) => {
+            let keys = loosenings(rule(rules), *looser).map(|(_, key)| key);
+            let keys = keys.collect::<Vec<_>>().join(" and ");
+            Some(format!("if the judge allows that, set {keys}"))
+        }
+        Ruling::Rejected(Rejection { also_of_answer: true, .. }) => {
+            Some("the checker may be broken: it rejects the expected answer too".into())
+        }
+        Ruling::Fault(Fault { kind: FaultKind::WallClock, .. }) if rules.interactor.is_some() => {
+            Some("each side may be waiting for the other; flush the output before each read".into())
+        }
+        _ => None,
+    }
+}
+
+/// The problem's own comparison, or the default one where a checker decides.
+pub fn rule(rules: &Rules) -> Rule {
+    match rules.grading {
+        Grading::Compare(rule) => rule,
+        _ => Rule::default(),
+    }
+}
+
+fn describe_difference(difference: &Difference, rule: Rule) -> String {
+    let Difference { expected, actual, deviation, accepted_by } = difference;
+    let line = if actual.bytes.is_some() { actual.line } else { expected.line };
+    let manner = match (accepted_by, deviation, rule.tolerance()) {
+        (Some(looser), ..) => {
+            let aspects: Vec<&str> = loosenings(rule, *looser).map(|(aspect, _)| aspect).collect();
+            format!(", but only in {}", aspects.join(" and "))
+        }
+        (None, Some(deviation), Some(tolerance)) => describe_deviation(*deviation, tolerance),
+        _ => String::new(),
+    };
+    format!("line {line} differs{manner}")
+}
+
+fn describe_deviation(deviation: Deviation, tolerance: f64) -> String {
+    let Deviation { absolute, expected, of_integers } = deviation;
+    if of_integers {
+        return format!(": off by {absolute}, and two integers must be written the same");
+    }
+    let relative = if expected.abs() > 1.0 {
+        format!(", or {:.2e} of the expected value", absolute / expected.abs())
+    } else {
+        String::new()
+    };
+    format!(": off by {absolute:.2e}{relative}; the tolerance is {tolerance:e}")
+}
+
+/// Each aspect in which `looser` is so, with the key that asks for it.
+fn loosenings(rule: Rule, looser: Rule) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut found = Vec::new();
+    if looser.ignore_case != rule.ignore_case {
+        found.push(("case", "`ignore-case = true`"));
+    }
+    if looser.split != rule.split {
+        found.push(("spacing", "`compare = \"tokens\"`"));
+    }
+    found.into_iter()
+}

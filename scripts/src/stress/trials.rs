@@ -1,0 +1,171 @@
+//! Makes tests with the generator and the reference, and makes sure that they can be trusted.
+
+use std::fmt;
+use std::path::Path;
+
+use cp_judge::{is_blank, Executable, Judge, Referee, Rejection, Ruling, RunFiles, Test, Verdict};
+use cp_system::{bail, files, text};
+
+use crate::build::referees;
+use crate::error::Result;
+use crate::problem::Problem;
+use crate::report::excerpt::{self, Head};
+use crate::{console, report};
+
+pub struct Plan {
+    pub seed: u64,
+    pub runs: u64,
+    /// If it is not to grow.
+    pub size: Option<u64>,
+    pub quarry: Quarry,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quarry {
+    AnyFailure,
+    /// A crash or a passed limit, which takes no answer to see.
+    Faults,
+}
+
+impl Plan {
+    const RUNS_PER_SIZE: u64 = 10;
+    const LARGEST_SIZE: u64 = 100;
+    pub const RUNS_FOR_ALL_SIZES: u64 = Self::RUNS_PER_SIZE * Self::LARGEST_SIZE;
+    /// Keeps the sequences of neighbouring seeds apart.
+    const SEED_STRIDE: u64 = 1_000_000_000;
+}
+
+/// One generated test.
+pub struct Trial {
+    /// Counted from 1.
+    pub number: u64,
+    pub seed: u64,
+    pub size: u64,
+    pub test: Test,
+    /// They hold the test.
+    files: Vec<RunFiles>,
+}
+
+pub struct Trials {
+    judge: Judge,
+    generator: Executable,
+    /// `None` if no answer is needed.
+    reference: Option<Executable>,
+}
+
+impl Trials {
+    /// Tries the checker and the reference on the samples, since a wrong one would store false
+    /// tests.
+    pub fn prepare(problem: &Problem, judge: &Judge) -> Result<Self> {
+        let generator = referees::example(problem, Referee::Generator)?;
+        let mut reference = None;
+        if judge.rules.grading.needs_answer() {
+            reference = Some(referees::example(problem, Referee::Reference)?);
+        }
+        let trials = Self { judge: judge.clone(), generator, reference };
+        for sample in problem.samples()? {
+            trials.check_checker(&sample)?;
+            if let Some(why) = trials.mistake_of_reference(&sample)? {
+                bail!(
+                    "the reference gets {} wrong: {why}\n\
+                     write a naive solution in the example that {} names, or use --no-reference",
+                    text::path(&sample.input),
+                    text::path(&problem.package.manifest)
+                );
+            }
+        }
+        Ok(trials)
+    }
+
+    /// Any comparison passes this; a checker that crashes does not.
+    fn check_checker(&self, sample: &Test) -> Result {
+        let Some(answer) = &sample.answer else { return Ok(()) };
+        if let Ruling::Rejected(Rejection { reason, also_of_answer: true, .. }) =
+            self.judge.grade(sample, answer)?
+        {
+            let (sample, reason) = (text::path(&sample.input), end_of(&reason));
+            bail!("the checker may be broken: it rejects the answer of {sample}\n{reason}");
+        }
+        Ok(())
+    }
+
+    fn mistake_of_reference(&self, sample: &Test) -> Result<Option<String>> {
+        let Some(reference) = &self.reference else { return Ok(None) };
+        Ok(match self.judge.run_reference(reference, &sample.input)? {
+            Ok(files) => match self.judge.grade(sample, files.output())? {
+                Ruling::Accepted { .. } => None,
+                ruling => Some(report::describe(&ruling, &self.judge.rules)),
+            },
+            Err(breakdown) if breakdown.fault.verdict() == Verdict::RuntimeError => {
+                Some(format!("it {breakdown}"))
+            }
+            // A sample may well be too large for a naive solution.
+            Err(breakdown) => {
+                let (sample, why) = (text::path(&sample.input), breakdown.fault.words);
+                console::warn(&format!("the reference is unchecked on {sample}: {why}"));
+                None
+            }
+        })
+    }
+
+    /// The plan's test at `index`, counted from 0.
+    pub fn make(&self, plan: &Plan, index: u64) -> Result<Trial> {
+        let seed = plan.seed.wrapping_mul(Plan::SEED_STRIDE).wrapping_add(index);
+        let size = plan.size.unwrap_or(1 + index / Plan::RUNS_PER_SIZE % Plan::LARGEST_SIZE);
+        let mut trial =
+            Trial { number: index + 1, seed, size, test: Test::default(), files: Vec::new() };
+
+        let input = match self.judge.run_generator(&self.generator, [seed, size])? {
+            Ok(files) if is_blank(files.output())? => {
+                bail!("the generator, {trial}, printed nothing")
+            }
+            Ok(files) => files,
+            Err(breakdown) => bail!("the generator, {trial}, {breakdown}"),
+        };
+        if let Some(reference) = &self.reference {
+            let answer = match self.judge.run_reference(reference, input.output())? {
+                Ok(files) => files,
+                Err(breakdown) => {
+                    bail!("the reference, {trial}, {breakdown}{}", shown(input.output()))
+                }
+            };
+            trial.test.answer = Some(answer.output().into());
+            trial.files.push(answer);
+        }
+        trial.test.input = input.output().into();
+        trial.files.push(input);
+        Ok(trial)
+    }
+}
+
+impl Trial {
+    /// Fails if a referee is more likely at fault than the solution.
+    pub fn check_blame(&self, ruling: &Ruling) -> Result {
+        let is_answer_empty = self.test.answer.as_ref().is_some_and(|it| files::size(it) == 0);
+        match ruling {
+            Ruling::Differs(_) | Ruling::Rejected(_) if is_answer_empty => bail!(
+                "the reference, {self}, printed nothing; if that is right, let it print an empty line"
+            ),
+            Ruling::Rejected(Rejection { reason, also_of_answer: true, .. }) => bail!(
+                "the checker may be broken: {self}, it rejects the reference's answer too\n{}{}",
+                end_of(reason),
+                shown(&self.test.input)
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "with seed {} and size {}", self.seed, self.size)
+    }
+}
+
+fn end_of(reason: &str) -> String {
+    excerpt::last_lines(reason, 5).join("\n")
+}
+
+fn shown(input: &Path) -> String {
+    format!("\nits input was:\n{}", Head::of_test_file(input, 10).clipped().join("\n"))
+}
