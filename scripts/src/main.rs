@@ -10,6 +10,7 @@ mod error;
 mod new;
 mod problem;
 mod report;
+mod screening;
 mod stress;
 
 use std::process::ExitCode;
@@ -18,6 +19,7 @@ use cp_system::process;
 
 fn main() -> ExitCode {
     const BY_SIGNAL: u8 = 128;
+    cp_toolchain::on_wait(|notice| console::note(&format!("cargo says: {notice}")));
     let code = process::supervise(|| {
         let words: Vec<_> = std::env::args_os().skip(1).collect();
         commands::run(&words).unwrap_or_else(report::error) as u8

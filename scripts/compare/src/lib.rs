@@ -9,6 +9,8 @@ mod scanner;
 mod tests;
 mod tokens;
 
+use std::collections::hash_map::DefaultHasher;
+use std::hash::Hasher;
 use std::io::{self, Read, Seek};
 
 use scanner::Scanner;
@@ -23,6 +25,8 @@ impl<T: Read + Seek> Text for T {}
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rule {
     pub split: Split,
+    /// How far off a number may be, absolutely or relatively. Not for `Split::Lines`.
+    pub tolerance: Option<f64>,
     /// Of ASCII letters.
     pub ignore_case: bool,
 }
@@ -32,8 +36,10 @@ pub enum Split {
     /// Spaces at a line's end and blank lines at the text's end do not count.
     #[default]
     Lines,
-    /// Any spacing will do. Numbers may be off by the tolerance, absolutely or relatively.
-    Tokens { tolerance: Option<f64> },
+    /// Any spacing will do within a line, and blank lines do not count.
+    TokensInLines,
+    /// Any spacing will do.
+    Tokens,
 }
 
 #[derive(Debug, PartialEq)]
@@ -42,7 +48,7 @@ pub struct Difference {
     pub actual: Excerpt,
     /// Under a tolerance, if both are numbers.
     pub deviation: Option<Deviation>,
-    /// The nearest rule that would accept the output, if it is off only in case or spacing.
+    /// The nearest rule that would accept the output, if it is off only in case, spacing or decimals.
     pub accepted_by: Option<Rule>,
 }
 
@@ -78,11 +84,22 @@ pub fn is_blank(text: &mut dyn Text) -> io::Result<bool> {
     Ok(Scanner::without_marks(text)?.skip(scanner::is_space)?.is_none())
 }
 
+/// A hash of a text's bytes. It is here because this crate is optimised.
+pub fn digest(text: &mut dyn Text) -> io::Result<u64> {
+    let (mut scanner, mut hasher) = (Scanner::new(text)?, DefaultHasher::new());
+    while let window @ [_, ..] = scanner.window()? {
+        hasher.write(window);
+        let length = window.len();
+        scanner.advance(length);
+    }
+    Ok(hasher.finish())
+}
+
 /// The indices of all the lines, of either text, that hold a difference.
 pub fn differing_lines(answer: &[Vec<u8>], output: &[Vec<u8>], rule: Rule) -> Vec<usize> {
     match rule.split {
         Split::Lines => lines::differing_lines(answer, output, rule),
-        Split::Tokens { .. } => tokens::differing_lines(answer, output, rule),
+        _ => tokens::differing_lines(answer, output, rule),
     }
 }
 
@@ -93,28 +110,23 @@ impl Rule {
         }
         match self.split {
             Split::Lines => lines::first_mismatch(texts, self),
-            Split::Tokens { .. } => tokens::first_mismatch(texts, self),
+            _ => tokens::first_mismatch(texts, self),
         }
     }
 
-    /// Those that loosen spacing, case, or both, in that order.
+    /// Those that loosen spacing, case, both, and then decimals too, in that order.
     fn looser_rules(self) -> Vec<Self> {
-        let split = Split::Tokens { tolerance: self.tolerance() };
-        let mut rules = vec![Self { split, ..self }];
-        if !self.ignore_case {
-            rules.push(Self { ignore_case: true, ..self });
-            rules.push(Self { split, ignore_case: true });
+        const USUAL_TOLERANCES: [f64; 2] = [1e-6, 1e-3];
+        let by_token = Self { split: Split::Tokens, ..self };
+        let any_case = |rule| Self { ignore_case: true, ..rule };
+        let mut rules = vec![by_token, any_case(self), any_case(by_token)];
+        for tolerance in USUAL_TOLERANCES.into_iter().filter(|_| self.tolerance.is_none()) {
+            let rule = Self { tolerance: Some(tolerance), ..by_token };
+            rules.extend([rule, any_case(rule)]);
         }
         rules.retain(|rule| *rule != self);
         rules.dedup();
         rules
-    }
-
-    pub fn tolerance(self) -> Option<f64> {
-        match self.split {
-            Split::Lines => None,
-            Split::Tokens { tolerance } => tolerance,
-        }
     }
 
     fn is_same(self, left: &[u8], right: &[u8]) -> bool {

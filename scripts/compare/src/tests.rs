@@ -4,9 +4,10 @@ use crate::scanner::LARGEST_BUFFER;
 use crate::tokens::PIECE;
 use crate::*;
 
-const LINES: Rule = Rule { split: Split::Lines, ignore_case: false };
-const TOKENS: Rule = Rule { split: Split::Tokens { tolerance: None }, ignore_case: false };
-const FLOATS: Rule = Rule { split: Split::Tokens { tolerance: Some(1e-6) }, ignore_case: false };
+const LINES: Rule = Rule { split: Split::Lines, tolerance: None, ignore_case: false };
+const TOKENS: Rule = Rule { split: Split::Tokens, ..LINES };
+const IN_LINES: Rule = Rule { split: Split::TokensInLines, ..LINES };
+const FLOATS: Rule = Rule { tolerance: Some(1e-6), ..TOKENS };
 
 fn any_case(rule: Rule) -> Rule {
     Rule { ignore_case: true, ..rule }
@@ -25,13 +26,17 @@ fn model(text: &str, rule: Rule) -> Vec<String> {
     let text = if rule.ignore_case { text.to_lowercase() } else { text.into() };
     match rule.split {
         Split::Lines => text.trim_end().lines().map(|line| line.trim_end().into()).collect(),
-        Split::Tokens { .. } => text.split_whitespace().map(String::from).collect(),
+        Split::TokensInLines => {
+            let lines = text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
+            lines.filter(|line| !line.is_empty()).collect()
+        }
+        Split::Tokens => text.split_whitespace().map(String::from).collect(),
     }
 }
 
 #[test]
 fn every_rule_and_its_hint_agree_with_the_model() {
-    let rules = [LINES, TOKENS, any_case(LINES), any_case(TOKENS)];
+    let rules = [LINES, TOKENS, any_case(LINES), any_case(TOKENS), IN_LINES];
     let mut rng = cp_rng::Rng::new(0);
     for _ in 0..10_000 {
         // Some texts cross the end of the reader's buffer.

@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::scanner::{is_space, Scanner};
-use crate::{Mismatch, Rule};
+use crate::{Mismatch, Rule, Split};
 
 /// No number is longer. A longer token is compared in pieces of this size.
 pub const PIECE: usize = 4096;
@@ -19,11 +19,11 @@ pub struct Deviation {
 
 pub fn first_mismatch(texts: &mut [Scanner; 2], rule: Rule) -> io::Result<Option<Mismatch>> {
     let (mut expected, mut actual) = (Vec::new(), Vec::new());
-    let mut is_mid_token = false;
+    let (mut is_first, mut is_mid_token) = (true, false);
     loop {
+        let mut has_new_line = [false; 2];
         if !is_mid_token {
-            texts[0].skip(is_space)?;
-            texts[1].skip(is_space)?;
+            has_new_line = [skip_spaces(&mut texts[0])?, skip_spaces(&mut texts[1])?];
         }
         let offsets = [texts[0].offset(), texts[1].offset()];
         texts[0].read_piece(&mut expected, PIECE)?;
@@ -39,13 +39,26 @@ pub fn first_mismatch(texts: &mut [Scanner; 2], rule: Rule) -> io::Result<Option
         if expected.is_empty() && !is_mid_token {
             return Ok(None);
         }
-        is_mid_token = expected.len() == PIECE;
+        if rule.split == Split::TokensInLines && !is_first && has_new_line[0] != has_new_line[1] {
+            return Ok(Some(Mismatch { offsets, deviation: None }));
+        }
+        (is_first, is_mid_token) = (false, expected.len() == PIECE);
     }
+}
+
+/// Tells whether it passed the end of a line.
+fn skip_spaces(text: &mut Scanner) -> io::Result<bool> {
+    let mut has_new_line = false;
+    text.skip(|byte| {
+        has_new_line |= byte == b'\n';
+        is_space(byte)
+    })?;
+    Ok(has_new_line)
 }
 
 /// `None` unless there is a tolerance, and both are finite numbers.
 fn deviation(expected: &[u8], actual: &[u8], rule: Rule) -> Option<Deviation> {
-    rule.tolerance()?;
+    rule.tolerance?;
     let number = |token| {
         std::str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
     };
@@ -62,7 +75,7 @@ fn deviation(expected: &[u8], actual: &[u8], rule: Rule) -> Option<Deviation> {
 }
 
 fn is_tolerated(deviation: Option<Deviation>, rule: Rule) -> bool {
-    let (Some(deviation), Some(tolerance)) = (deviation, rule.tolerance()) else { return false };
+    let (Some(deviation), Some(tolerance)) = (deviation, rule.tolerance) else { return false };
     // Parsing rounds, which must not fail an error of exactly the tolerance.
     let allowed = (tolerance + tolerance.min(f64::EPSILON)) * deviation.expected.abs().max(1.0);
     !deviation.of_integers && deviation.absolute <= allowed
@@ -74,7 +87,8 @@ pub fn differing_lines(left: &[Vec<u8>], right: &[Vec<u8>], rule: Rule) -> Vec<u
     for (index, &(line, actual)) in right.iter().enumerate() {
         let is_right = left.get(index).is_some_and(|&(_, expected)| {
             rule.is_same(expected, actual) || is_tolerated(deviation(expected, actual, rule), rule)
-        });
+        }) && (rule.split == Split::Tokens
+            || starts_line(&left, index) == starts_line(&right, index));
         if !is_right {
             lines.push(line);
         }
@@ -82,6 +96,10 @@ pub fn differing_lines(left: &[Vec<u8>], right: &[Vec<u8>], rule: Rule) -> Vec<u
     lines.extend(left.iter().skip(right.len()).map(|&(line, _)| line));
     lines.dedup();
     lines
+}
+
+fn starts_line(tokens: &[(usize, &[u8])], index: usize) -> bool {
+    index == 0 || tokens[index - 1].0 != tokens[index].0
 }
 
 fn with_line_indices(lines: &[Vec<u8>]) -> Vec<(usize, &[u8])> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cp_system::{process, Result};
 
@@ -11,12 +11,13 @@ use crate::{Judge, Judgement, Test, Verdict};
 /// An interactive run takes a dozen descriptors, and a process may have as few as 1024.
 const MOST_JOBS: usize = 64;
 
-/// Nothing runs before the first judgement is asked for, or after the drop.
+/// Nothing runs before the first judgement is asked for, or after the drop. Ctrl-C ends it early.
 pub struct Batch {
     shared: Arc<Shared>,
     jobs: usize,
     workers: Vec<JoinHandle<()>>,
     handed_out: usize,
+    waits_past_deadline: bool,
 }
 
 struct Shared {
@@ -29,12 +30,15 @@ struct Shared {
 struct Queue {
     /// The first test that no worker has begun.
     next: usize,
+    /// After it, no worker begins a second test.
+    deadline: Option<Instant>,
     results: Vec<Option<Result<Judgement>>>,
 }
 
 impl Batch {
     pub fn new(judge: &Judge, tests: &[Test], jobs: usize) -> Self {
-        let queue = Queue { next: 0, results: tests.iter().map(|_| None).collect() };
+        let queue =
+            Queue { next: 0, deadline: None, results: tests.iter().map(|_| None).collect() };
         let shared = Shared {
             judge: judge.clone(),
             tests: tests.into(),
@@ -42,17 +46,39 @@ impl Batch {
             has_result: Condvar::new(),
         };
         let jobs = jobs.min(tests.len()).min(MOST_JOBS);
-        Self { shared: Arc::new(shared), jobs, workers: Vec::new(), handed_out: 0 }
+        Self {
+            shared: Arc::new(shared),
+            jobs,
+            workers: Vec::new(),
+            handed_out: 0,
+            waits_past_deadline: true,
+        }
+    }
+
+    /// Ends with the tests that have begun within `budget`, and runs none of them twice.
+    pub fn within(self, budget: Duration) -> Self {
+        self.shared.queue().deadline = Some(Instant::now() + budget);
+        self
+    }
+
+    /// From now on, ends as soon as the budget is spent.
+    pub fn stop_waiting(&mut self) {
+        self.waits_past_deadline = false;
     }
 
     fn await_result(&mut self) -> Option<Result<Judgement>> {
         while self.workers.len() < self.jobs {
-            let shared = Arc::clone(&self.shared);
-            self.workers.push(thread::spawn(move || shared.work()));
+            let (shared, jobs) = (Arc::clone(&self.shared), self.jobs);
+            self.workers.push(thread::spawn(move || shared.work(jobs)));
         }
         let mut queue = self.shared.queue();
         while queue.results.get(self.handed_out)?.is_none() {
-            queue = self.shared.has_result.wait(queue).expect("nothing panics with the lock");
+            let is_begun = self.handed_out < queue.next.max(self.jobs);
+            if queue.is_late() && !(is_begun && self.waits_past_deadline) {
+                return None;
+            }
+            let woken = self.shared.has_result.wait_timeout(queue, process::TICK);
+            queue = woken.expect("nothing panics with the lock").0;
         }
         queue.results[self.handed_out].take()
     }
@@ -62,11 +88,12 @@ impl Iterator for Batch {
     type Item = Result<Judgement>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let result = self.await_result()?;
+        let result =
+            self.await_result().filter(|it| it.is_ok() || process::interrupt().is_none())?;
         // A `TLE` or an error may come from the load, so that test is run again alone. So are the
         // rest: one `TLE` mostly means more, and each would be run twice.
         let is_sure = result.as_ref().is_ok_and(|it| it.ruling.verdict() != Verdict::TimeLimit);
-        if !is_sure && self.jobs > 1 {
+        if !is_sure && self.jobs > 1 && self.shared.queue().deadline.is_none() {
             *self = Self::new(&self.shared.judge, &self.shared.tests[self.handed_out..], 1);
             return self.next();
         }
@@ -87,18 +114,24 @@ impl Drop for Batch {
     }
 }
 
+impl Queue {
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+}
+
 impl Shared {
-    fn work(&self) {
-        while let Some(index) = self.begin_next() {
+    fn work(&self, jobs: usize) {
+        while let Some(index) = self.begin_next(jobs) {
             let result = self.judge.judge(&self.tests[index]);
             self.queue().results[index] = Some(result);
             self.has_result.notify_one();
         }
     }
 
-    fn begin_next(&self) -> Option<usize> {
+    fn begin_next(&self, jobs: usize) -> Option<usize> {
         let mut queue = self.queue();
-        if queue.next == self.tests.len() {
+        if queue.next == self.tests.len() || queue.next >= jobs && queue.is_late() {
             return None;
         }
         queue.next += 1;

@@ -1,7 +1,7 @@
 //! What the way a program ended says about it.
 
 use cp_system::process::{self, Exit, Limits, Outcome, Stop};
-use cp_system::text::{self, mebibytes};
+use cp_system::text::mebibytes;
 
 use crate::last_words::{LastWords, Panic};
 use crate::Verdict;
@@ -75,8 +75,7 @@ impl Fault {
             (_, Exit::Code(0)) => return None,
             _ => match Panic::find(stderr) {
                 Some(panic) if crashed || exit == Exit::Code(PANIC_CODE) => {
-                    let message = text::clip(&panic.message, 200);
-                    let words = format!("panicked at {}: {message}", panic.place);
+                    let words = panic.describe();
                     (FaultKind::Panic(panic), words)
                 }
                 _ => (FaultKind::Exit(exit), exit.to_string()),

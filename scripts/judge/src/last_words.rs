@@ -32,7 +32,7 @@ pub struct Panic {
 
 impl Panic {
     /// The first panic, since a later one may only pass it on from a thread.
-    pub(crate) fn find(stderr: &str) -> Option<Self> {
+    pub fn find(stderr: &str) -> Option<Self> {
         let mut lines = stderr.split_once(" panicked at ")?.1.lines();
         let mut place = lines.next()?.trim_end_matches(':');
         let message = lines.next().unwrap_or("").into();
@@ -45,12 +45,21 @@ impl Panic {
         Some(Self { place: place.into(), message })
     }
 
+    pub(crate) fn describe(&self) -> String {
+        format!("panicked at {}: {}", self.place, cp_system::text::clip(&self.message, 200))
+    }
+
+    /// Whether it comes from an overflow check.
+    pub fn is_overflow(&self) -> bool {
+        self.message.starts_with("attempt to ") && self.message.ends_with(" with overflow")
+    }
+
     pub(crate) fn is_in_std(&self) -> bool {
         is_in_std(&self.place)
     }
 
     /// Whether the system refused a thread.
-    pub(crate) fn is_failed_spawn(&self) -> bool {
+    pub fn is_failed_spawn(&self) -> bool {
         self.message.contains("kind: WouldBlock")
     }
 }

@@ -18,6 +18,7 @@ mod test_file;
 mod verdict;
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use cp_system::process::{self, Usage};
 use cp_system::{Context, Result};
@@ -44,6 +45,8 @@ pub struct Test {
 pub struct Judgement {
     pub ruling: Ruling,
     pub usage: Usage,
+    /// By the wall clock, until the solution had ended.
+    pub elapsed: Duration,
     /// What the solution wrote. They go when this does.
     pub files: RunFiles,
 }
@@ -63,7 +66,9 @@ impl Judge {
     }
 
     pub fn judge(&self, test: &Test) -> Result<Judgement> {
+        let start = Instant::now();
         let run = self.run_solution(test)?;
+        let elapsed = start.elapsed();
         let ruling = match run.failure {
             _ if is_unfilled(test)? => Ruling::Unjudged(
                 "the input and the answer are both empty; paste a sample into them".into(),
@@ -71,7 +76,7 @@ impl Judge {
             Some(failure) => failure,
             None => self.grade(test, run.files.output())?,
         };
-        Ok(Judgement { ruling, usage: run.usage, files: run.files })
+        Ok(Judgement { ruling, usage: run.usage, elapsed, files: run.files })
     }
 
     /// Whether `output`, from a program that ended well, is right for `test`.

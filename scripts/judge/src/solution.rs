@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use cp_system::process::{Exit, Limits, Outcome, Usage};
 use cp_system::{text, Result};
 
-use crate::{Fault, FaultKind, Judge, Judgement, Referee, Ruling, RunFiles, Test};
+use crate::{Fault, FaultKind, Judge, Judgement, Panic, Referee, Ruling, RunFiles, Test};
 
 /// One run of the solution, before its output is graded.
 pub(crate) struct Run {
@@ -31,19 +31,26 @@ impl Judge {
         Ok(run)
     }
 
-    /// Moves a panic inside std to the user's own line. The solution must have debug information.
+    /// Moves the ruling's panic, if it has one, to the user's own line.
     pub fn trace(&self, test: &Test, judgement: &mut Judgement) -> Result {
-        let Ruling::Fault(fault) = &mut judgement.ruling else { return Ok(()) };
-        if !matches!(&fault.kind, FaultKind::Panic(panic) if panic.is_in_std()) {
-            return Ok(());
-        }
-        // A backtrace takes time and memory that the problem's limits would count.
-        let mut tracing = self.with_limits(Referee::limits(&self.rules.limits));
-        tracing.solution.variables.push("RUST_BACKTRACE");
-        if let Some(Ruling::Fault(traced @ Fault { kind: FaultKind::Panic(_), .. })) =
-            tracing.run_once(test)?.failure
+        if let Ruling::Fault(Fault { kind: FaultKind::Panic(panic), words }) = &mut judgement.ruling
         {
-            *fault = traced;
+            self.trace_panic(test, panic)?;
+            *words = panic.describe();
+        }
+        Ok(())
+    }
+
+    /// Runs `test` again for a backtrace, if `panic` is inside std. That takes debug information.
+    pub fn trace_panic(&self, test: &Test, panic: &mut Panic) -> Result {
+        if panic.is_in_std() {
+            // A backtrace takes time and memory that the problem's limits would count.
+            let mut tracing = self.with_limits(Referee::limits(&self.rules.limits));
+            tracing.solution.variables.push("RUST_BACKTRACE");
+            let traced = Panic::find(&tracing.run_once(test)?.files.last_words());
+            if let Some(traced) = traced.filter(|traced| traced.message == panic.message) {
+                *panic = traced;
+            }
         }
         Ok(())
     }

@@ -50,6 +50,11 @@ impl<'a> Job<'a> {
         })
     }
 
+    /// How its bundle is compiled, in words.
+    pub fn describe(&self) -> String {
+        format!("{}, edition {}", self.compiler.version(), self.flags.edition)
+    }
+
     fn new(problem: &'a Problem, target: &Target, compiler: Compiler) -> Result<Self> {
         let Problem { settings, package, sources, .. } = problem;
         let mut units = problem.workspace.units(package, target)?;

@@ -3,6 +3,7 @@
 mod bundle;
 mod job;
 pub mod publish;
+mod quick;
 pub mod referees;
 
 use cp_judge::Executable;
@@ -13,6 +14,11 @@ use crate::problem::Problem;
 
 pub use bundle::{Submission, Unused};
 pub use job::Job;
+pub use quick::Quick;
+
+/// The variable that tells `cp-io` that nothing else writes to standard output, so it may buffer.
+/// In a bundle, the bundler has told it so.
+const SOLE_WRITER: &str = "CP_IO_SOLE_WRITER";
 
 /// Cargo's own build of the solution, with overflow checks and debug assertions.
 pub fn debug(problem: &Problem) -> Result<Executable> {

@@ -1,24 +1,25 @@
 //! `cargo judge`
 
-use std::ffi::OsStr;
 use std::path::Path;
 
-use cp_judge::{Batch, Judge};
+use cp_judge::{Batch, Judge, Verdict};
+use cp_system::text;
 
 use super::arguments::{invocation, Arguments, Flag, Spec};
-use super::{for_each_problem, KEEP_UNUSED, PROBLEM_HELP};
-use crate::build::{self, publish, referees, Job, Submission, Unused};
-use crate::console::{self, Progress};
+use super::{for_each_problem, unless_interrupted, KEEP_UNUSED, PROBLEM_HELP};
+use crate::build::{self, publish, referees, Job, Quick, Submission};
+use crate::console;
 use crate::error::{Result, Status};
-use crate::problem::{Eligible, Problem, Tests};
+use crate::problem::{Eligible, Problem};
 use crate::report::{self, Detail, Report, Viewer};
+use crate::screening::{Screener, Screening};
 
 pub const SPEC: Spec = Spec {
     name: "judge",
     operands: "[PROBLEM]...",
     summary: "Bundle, compile alone, run the tests, and name the file to submit",
     details: PROBLEM_HELP,
-    flags: &[DATA, TEST, DEBUG, JOBS, KEEP_UNUSED],
+    flags: &[DATA, TEST, DEBUG, ALL, JOBS, KEEP_UNUSED],
     run,
 };
 
@@ -37,6 +38,8 @@ const DEBUG: Flag = Flag {
     value: "",
     help: "Run Cargo's build, with overflow checks and debug assertions",
 };
+const ALL: Flag =
+    Flag { name: "--all", value: "", help: "Run the bundle on every test, whatever fails" };
 const JOBS: Flag = Flag {
     name: "--jobs",
     value: "N",
@@ -47,44 +50,58 @@ const MOST_JOBS_BY_DEFAULT: usize = 8;
 /// A debug build needs longer to reach the panic that the user is after.
 const DEBUG_TIME_FACTOR: u32 = 5;
 
-struct Options<'a> {
-    data: Option<&'a Path>,
-    test: Option<&'a OsStr>,
-    jobs: usize,
-    unused: Unused,
-    arguments: &'a Arguments,
-}
-
 fn run(arguments: &Arguments) -> Result<Status> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let jobs = arguments.number(&JOBS, 1..=u64::MAX)?;
-    let options = Options {
-        data: arguments.value(&DATA).map(Path::new),
-        test: arguments.value(&TEST),
-        jobs: jobs.map_or(cores.min(MOST_JOBS_BY_DEFAULT), |jobs| jobs as usize),
-        unused: super::unused(arguments),
-        arguments,
-    };
+    let jobs = jobs.map_or(cores.min(MOST_JOBS_BY_DEFAULT), |jobs| jobs as usize);
     let judge = if arguments.has(&DEBUG) { judge_debug_build } else { judge };
-    for_each_problem(arguments, Eligible::Problems, &[DATA, TEST], &|it| judge(it, &options))
+    for_each_problem(arguments, Eligible::Problems, &[DATA, TEST], &|it| judge(it, arguments, jobs))
 }
 
-fn judge(problem: &Problem, options: &Options) -> Result<Status> {
-    let tests = problem.tests(options.data, options.test)?;
+fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status> {
+    let tests = problem.tests(arguments.value(&DATA).map(Path::new), arguments.value(&TEST))?;
     let job = Job::of_solution(problem)?;
-    let submission = Submission::build(&job, options.unused)?;
+    let quick = Quick::build(&job)?;
     let rules = referees::rules(problem)?;
 
-    let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
+    let screener = quick.map(|quick| Screener::new(problem, quick, &rules));
+    let mut screening = Screening::new(&job, screener, &tests.all);
+    let quick_viewer = viewer(problem, arguments, Quick::DESCRIPTION.into(), &text::shorten_paths);
+    let mut report = Report::new(quick_viewer, &tests, rules.limits);
+    screening.run(jobs, if arguments.has(&ALL) { None } else { Some(&mut report) })?;
+
+    let submission = match report.has_failed() {
+        true => None,
+        false => unless_interrupted(Submission::build(&job, super::unused(arguments)))?,
+    };
+    let Some(submission) = submission else {
+        let status = report.finish()?;
+        screening.print_notes(&report);
+        return Ok(status);
+    };
+
     let relocate = |message: &str| submission.relocate(message);
-    let mut report = Report::new(viewer(problem, options.arguments, &relocate), &tests);
-    run_tests(problem, &judge, &tests, options, &mut report)?;
-    let build = format!("{}, edition {}", job.compiler.version(), job.flags.edition);
-    let status = report.finish(&judge.rules.limits, &build)?;
+    let mut report =
+        Report::new(viewer(problem, arguments, job.describe(), &relocate), &tests, rules.limits);
+    let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
+    let (alone, together) = tests.all.split_at(screening.tests_up_to_slow_one());
+    let judgements = Batch::new(&judge, alone, 1).chain(Batch::new(&judge, together, jobs));
+    for (index, judgement) in judgements.enumerate() {
+        let judgement = judgement?;
+        let verdict = judgement.ruling.verdict();
+        screening.note_bundle(index, &judgement);
+        report.add(&tests.all[index], judgement)?;
+        if verdict == Verdict::TimeLimit && !arguments.has(&ALL) {
+            break;
+        }
+    }
+    screening.finish()?;
+    let status = report.finish()?;
+    screening.print_notes(&report);
 
     if report.is_fit_to_submit() {
         let bundle = submission.describe(&publish::publish(problem, &submission)?);
-        console::say(&match options.test {
+        console::say(&match arguments.value(&TEST) {
             Some(_) => format!("  the other tests were not run; the bundle is {bundle}"),
             None => format!("  submit {bundle}"),
         });
@@ -92,42 +109,34 @@ fn judge(problem: &Problem, options: &Options) -> Result<Status> {
     Ok(status)
 }
 
-fn judge_debug_build(problem: &Problem, options: &Options) -> Result<Status> {
-    let tests = problem.tests(options.data, options.test)?;
+fn judge_debug_build(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status> {
+    let tests = problem.tests(arguments.value(&DATA).map(Path::new), arguments.value(&TEST))?;
     let executable = build::debug(problem)?;
     let mut rules = referees::rules(problem)?;
     rules.limits.cpu *= DEBUG_TIME_FACTOR;
 
-    let judge = Judge::new(executable, rules, problem.scratch.path());
-    let mut report = Report::new(viewer(problem, options.arguments, &str::to_owned), &tests);
-    run_tests(problem, &judge, &tests, options, &mut report)?;
     let build = format!("Cargo's debug build, with {DEBUG_TIME_FACTOR} times the time limit");
-    report.finish(&judge.rules.limits, &build)
-}
-
-fn run_tests<'a>(
-    problem: &Problem,
-    judge: &Judge,
-    tests: &'a Tests,
-    options: &Options,
-    report: &mut Report<'a>,
-) -> Result {
-    let mut progress = Progress::showing(&format!("{}: running the tests", problem.name));
-    let judgements = Batch::new(judge, &tests.all, options.jobs);
-    for (index, (test, judgement)) in tests.all.iter().zip(judgements).enumerate() {
+    let mut report =
+        Report::new(viewer(problem, arguments, build, &str::to_owned), &tests, rules.limits);
+    let judge = Judge::new(executable, rules, problem.scratch.path());
+    for (test, judgement) in tests.all.iter().zip(Batch::new(&judge, &tests.all, jobs)) {
         let mut judgement = judgement?;
-        if options.arguments.has(&DEBUG) && !report.has_failed() {
+        let verdict = judgement.ruling.verdict();
+        if !report.has_failed() {
             judge.trace(test, &mut judgement)?;
         }
         report.add(test, judgement)?;
-        progress.show(&format!("{}: {} of {} tests", problem.name, index + 1, tests.all.len()));
+        if verdict == Verdict::TimeLimit && !arguments.has(&ALL) {
+            break;
+        }
     }
-    Ok(())
+    report.finish()
 }
 
 pub(super) fn viewer<'a>(
     problem: &'a Problem,
     arguments: &Arguments,
+    build: String,
     relocate: &'a dyn Fn(&str) -> String,
 ) -> Viewer<'a> {
     let mut rerun = format!("{} {}", invocation(SPEC.name), problem.operand);
@@ -138,5 +147,5 @@ pub(super) fn viewer<'a>(
         rerun += &format!(" {}", switch.name);
     }
     let detail = if arguments.has(&TEST) { Detail::Everything } else { Detail::Brief };
-    Viewer { problem, detail, rerun, relocate }
+    Viewer { problem, detail, build, rerun, relocate }
 }

@@ -99,6 +99,14 @@ fn check_is_one(chosen: &[Choice], asker: &str) -> Result {
     Ok(())
 }
 
+/// `None` after Ctrl-C, so that the command can still say what it knows.
+fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(_) if process::interrupt().is_some() => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 fn unused(arguments: &Arguments) -> Unused {
     if arguments.has(&KEEP_UNUSED) {
         Unused::Keep

@@ -1,14 +1,18 @@
 //! `cargo stress`
 
-use cp_judge::Verdict;
+use cp_judge::{Grading, Judge, Verdict};
+use cp_system::{process, text};
 
 use super::arguments::{Arguments, Flag, Spec};
-use super::{for_each_problem, KEEP_UNUSED};
-use crate::build::{publish, Job, Submission};
+use super::judge::viewer;
+use super::{for_each_problem, unless_interrupted, KEEP_UNUSED};
+use crate::build::{publish, referees, Job, Quick, Submission};
+use crate::console;
 use crate::error::{Result, Status};
 use crate::problem::{store_test, Eligible, Problem};
-use crate::stress::{Counterexample, Hunt, Plan, Quarry};
-use crate::{console, report};
+use crate::report::{self, Viewer};
+use crate::screening::Screener;
+use crate::stress::{Counterexample, Hunt, Plan, Quarry, Trials};
 
 pub const SPEC: Spec = Spec {
     name: "stress",
@@ -40,31 +44,61 @@ fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 fn stress(problem: &Problem, plan: &Plan, arguments: &Arguments) -> Result<Status> {
-    let submission = Submission::build(&Job::of_solution(problem)?, super::unused(arguments))?;
-    publish::publish(problem, &submission)?;
-    let mut hunt = Hunt::prepare(problem, plan, submission.executable.clone())?;
-    let found = hunt.run()?;
+    let job = Job::of_solution(problem)?;
+    let quick = Quick::build(&job)?;
+    let mut rules = referees::rules(problem)?;
+    if plan.quarry == Quarry::Faults {
+        rules.grading = Grading::None;
+    }
+    let trials = Trials::prepare(problem, plan, &rules)?;
+    let screener = quick.map(|quick| Screener::new(problem, quick, &rules));
+    let mut hunt = Hunt::new(problem, trials, screener);
 
-    let runs = plan.runs;
-    let status = if found.is_some() { Status::SolutionFault } else { Status::Success };
-    match found {
-        None => report::headline(
+    let found = unless_interrupted(hunt.with_quick_build())?.flatten();
+    let submission = match found {
+        Some(_) => None,
+        None => unless_interrupted(Submission::build(&job, super::unused(arguments)))?,
+    };
+    let Some(submission) = submission else {
+        let viewer = viewer(problem, arguments, Quick::DESCRIPTION.into(), &text::shorten_paths);
+        return conclude(&viewer, plan, &hunt, found);
+    };
+    publish::publish(problem, &submission)?;
+
+    let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
+    let found = unless_interrupted(hunt.with_bundle(&judge))?.flatten();
+    let relocate = |message: &str| submission.relocate(message);
+    let status =
+        conclude(&viewer(problem, arguments, job.describe(), &relocate), plan, &hunt, found)?;
+    publish::check_unchanged(problem)?;
+    Ok(status)
+}
+
+fn conclude(
+    viewer: &Viewer,
+    plan: &Plan,
+    hunt: &Hunt,
+    found: Option<Counterexample>,
+) -> Result<Status> {
+    let (problem, runs) = (viewer.problem, hunt.runs);
+    if let Some(Counterexample { trial, judgement }) = &found {
+        let saved = store_test(&problem.data_folder, trial.seed, &trial.test)?;
+        viewer.show(&saved, judgement)?;
+        let when = format!(" in run {runs} of {}, {trial}", plan.runs);
+        report::headline(problem, judgement.ruling.verdict(), "counterexample", &when);
+        let answer = if saved.answer.is_some() { "the reference's" } else { "no" };
+        console::say(&format!("  saved as a test, with {answer} answer"));
+    } else if process::interrupt().is_some() {
+        let rest = format!(", with no counterexample in {runs} runs");
+        report::headline(problem, Verdict::Unjudged, "interrupted", &rest);
+    } else {
+        report::headline(
             problem,
             Verdict::Accepted,
             "no counterexample",
             &format!(" in {runs} runs"),
-        ),
-        Some(Counterexample { trial, judgement }) => {
-            let saved = store_test(&problem.data_folder, trial.seed, &trial.test)?;
-            let relocate = |message: &str| submission.relocate(message);
-            super::judge::viewer(problem, arguments, &relocate).show(&saved, &judgement)?;
-            let when = format!(" in run {} of {runs}, {trial}", trial.number);
-            report::headline(problem, judgement.ruling.verdict(), "counterexample", &when);
-            let answer = if saved.answer.is_some() { "the reference's" } else { "no" };
-            console::say(&format!("  saved as a test, with {answer} answer"));
-        }
+        );
     }
-    hunt.print_notes();
-    publish::check_unchanged(problem)?;
-    Ok(status)
+    hunt.print_notes(&viewer.build, found.is_some());
+    Ok(if found.is_some() { Status::SolutionFault } else { Status::Success })
 }

@@ -79,6 +79,25 @@ fn named(mut tests: Vec<Test>, wanted: &OsStr) -> Result<Test> {
         return Ok(tests.swap_remove(index));
     }
     let wanted = text::path(Path::new(wanted));
-    let names = tests.into_iter().map(|test| test.name).collect();
-    bail!("there is no test `{wanted}`; {}", nearest::choices(&wanted, names))
+    let names = |tests: &[Test]| Vec::from_iter(tests.iter().map(|test| test.name.clone()));
+    let all_names = names(&tests);
+    tests.retain(|test| has_last_word(&test.name, &wanted));
+    match tests.len() {
+        0 => bail!("there is no test `{wanted}`; {}", nearest::choices(&wanted, all_names)),
+        1 => Ok(tests.remove(0)),
+        _ => bail!(
+            "`{wanted}` may be more than one test; {}",
+            nearest::choices(&wanted, names(&tests))
+        ),
+    }
+}
+
+/// `1` is that of `sample-1` and of `test01`, but not of `sample-11`.
+fn has_last_word(name: &str, word: &str) -> bool {
+    let is_number = word.starts_with(|first: char| first.is_ascii_digit());
+    match name.strip_suffix(word).filter(|_| !word.is_empty()) {
+        Some(start) if is_number => !start.trim_end_matches('0').ends_with(char::is_numeric),
+        Some(start) => !start.ends_with(char::is_alphanumeric),
+        None => false,
+    }
 }

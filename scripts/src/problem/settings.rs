@@ -46,7 +46,7 @@ impl Settings {
     pub fn warning(&self, package: &Package) -> Option<String> {
         const SUSPECT_TOLERANCE: f64 = 0.1;
         let Grading::Compare(rule) = self.rules.grading else { return None };
-        let tolerance = rule.tolerance().filter(|&tolerance| tolerance >= SUSPECT_TOLERANCE)?;
+        let tolerance = rule.tolerance.filter(|&tolerance| tolerance >= SUSPECT_TOLERANCE)?;
         Some(format!(
             "{}: a `float-tolerance` of {tolerance} lets wrong numbers pass; a usual one is 1e-6",
             text::path(&package.manifest)
@@ -98,7 +98,7 @@ fn rule(table: &Table) -> Result<Rule> {
     let split =
         table.read("compare", "\"lines\" or \"tokens\"", |value| match value.as_str()? {
             "lines" => Some(Split::Lines),
-            "tokens" => Some(Split::Tokens { tolerance: None }),
+            "tokens" => Some(Split::Tokens),
             _ => None,
         })?;
     let split = match (split, tolerance) {
@@ -106,9 +106,9 @@ fn rule(table: &Table) -> Result<Rule> {
         (Some(Split::Lines), Some(_)) => {
             bail!("`float-tolerance` needs `compare = \"tokens\"`")
         }
-        (_, Some(_)) => Split::Tokens { tolerance },
+        (_, Some(_)) => Split::Tokens,
     };
-    Ok(Rule { split, ignore_case: table.switch("ignore-case")?.unwrap_or(false) })
+    Ok(Rule { split, tolerance, ignore_case: table.switch("ignore-case")?.unwrap_or(false) })
 }
 
 fn convention(table: &Table) -> Result<Convention> {
@@ -153,7 +153,10 @@ mod tests {
         assert_eq!((limits.cpu.as_millis(), limits.address_space), (2000, None));
         assert_eq!([limits.memory, limits.stack, limits.output], [256 << 20, 256 << 20, 64 << 20]);
         assert_eq!((source_limit, convention), (65_535, Convention::Testlib));
-        assert_eq!(grading, Grading::Compare(Rule { split: Split::Lines, ignore_case: false }));
+        assert_eq!(
+            grading,
+            Grading::Compare(Rule { split: Split::Lines, tolerance: None, ignore_case: false })
+        );
         assert_eq!(parse(r#"{"memory-limit-mib": 7}"#).unwrap().rules.limits.stack, 7 << 20);
     }
 

@@ -9,7 +9,7 @@ use cp_judge::{Judgement, Ruling, Test, Verdict};
 use cp_system::process::{self, Limits, Usage};
 use cp_system::{files, text};
 
-use crate::console::{self, Colour};
+use crate::console::{self, Colour, Progress};
 use crate::error::{Error, Result, Status};
 use crate::problem::{Problem, Tests};
 
@@ -30,7 +30,9 @@ pub struct Report<'a> {
     held_back: Vec<(&'a Test, Judgement)>,
     /// The passed test that wrote the most to standard error.
     noisiest: (u64, &'a str),
-    pub totals: Totals,
+    totals: Totals,
+    limits: Limits,
+    progress: Progress,
 }
 
 /// What is said of any number of runs.
@@ -41,9 +43,20 @@ pub struct Totals {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(viewer: Viewer<'a>, tests: &'a Tests) -> Self {
+    pub fn new(viewer: Viewer<'a>, tests: &'a Tests, limits: Limits) -> Self {
+        let progress = Progress::showing(&format!("{}: running the tests", viewer.problem.name));
         let (verdicts, first_failure, held_back, noisiest, totals) = Default::default();
-        Self { viewer, tests, verdicts, first_failure, held_back, noisiest, totals }
+        Self {
+            viewer,
+            tests,
+            verdicts,
+            first_failure,
+            held_back,
+            noisiest,
+            totals,
+            limits,
+            progress,
+        }
     }
 
     /// Prints the first failure at once, and nothing else.
@@ -63,6 +76,8 @@ impl<'a> Report<'a> {
             self.held_back.push((test, judgement));
         }
         self.verdicts.push((test, verdict));
+        let (name, total) = (&self.viewer.problem.name, self.tests.all.len());
+        self.progress.show(&format!("{name}: {} of {total} tests", self.verdicts.len()));
         Ok(())
     }
 
@@ -71,13 +86,15 @@ impl<'a> Report<'a> {
     }
 
     pub fn is_fit_to_submit(&self) -> bool {
-        self.passed() > 0 && !self.has_failed()
+        self.passed() > 0 && !self.has_failed() && process::interrupt().is_none()
     }
 
     fn verdict(&self) -> Verdict {
         match self.first_failure {
             Some(verdict) => verdict,
-            None if self.passed() < self.tests.all.len() => Verdict::Unjudged,
+            None if self.passed() < self.tests.all.len() || process::interrupt().is_some() => {
+                Verdict::Unjudged
+            }
             None => Verdict::Accepted,
         }
     }
@@ -86,14 +103,20 @@ impl<'a> Report<'a> {
         self.verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Accepted).count()
     }
 
-    /// `build` says what was run.
-    pub fn finish(&self, limits: &Limits, build: &str) -> Result<Status> {
+    pub fn finish(&self) -> Result<Status> {
+        let (limits, build) = (&self.limits, &self.viewer.build);
         for (test, judgement) in &self.held_back {
             self.viewer.show(test, judgement)?;
         }
         let verdict = self.verdict();
-        let counts = format!(", {} of {} tests passed", self.passed(), self.tests.all.len());
-        headline(self.viewer.problem, verdict, &verdict.to_string(), &counts);
+        let (total, run) = (self.tests.all.len(), self.verdicts.len());
+        let mut counts = format!(", {} of {total} tests passed", self.passed());
+        if run < total {
+            counts += &format!(", {} not run", total - run);
+        }
+        let is_cut_short = process::interrupt().is_some() && !self.has_failed();
+        let word = if is_cut_short { "interrupted".into() } else { verdict.to_string() };
+        headline(self.viewer.problem, verdict, &word, &counts);
         self.print_others();
         console::say(&format!("  {}; {build}", self.totals.describe(limits)));
         self.print_notes();

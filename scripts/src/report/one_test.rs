@@ -26,6 +26,8 @@ pub enum Detail {
 pub struct Viewer<'a> {
     pub problem: &'a Problem<'a>,
     pub detail: Detail,
+    /// What is run, in words.
+    pub build: String,
     /// The command that judges the problem again under the same options.
     pub rerun: String,
     /// Points the places in the program's messages at the user's own files.

@@ -47,7 +47,7 @@ pub fn rule(rules: &Rules) -> Rule {
 fn describe_difference(difference: &Difference, rule: Rule) -> String {
     let Difference { expected, actual, deviation, accepted_by } = difference;
     let line = if actual.bytes.is_some() { actual.line } else { expected.line };
-    let manner = match (accepted_by, deviation, rule.tolerance()) {
+    let manner = match (accepted_by, deviation, rule.tolerance) {
         (Some(looser), ..) => {
             let aspects: Vec<&str> = loosenings(rule, *looser).map(|(aspect, _)| aspect).collect();
             format!(", but only in {}", aspects.join(" and "))
@@ -72,13 +72,15 @@ fn describe_deviation(deviation: Deviation, tolerance: f64) -> String {
 }
 
 /// Each aspect in which `looser` is so, with the key that asks for it.
-fn loosenings(rule: Rule, looser: Rule) -> impl Iterator<Item = (&'static str, &'static str)> {
+fn loosenings(rule: Rule, looser: Rule) -> impl Iterator<Item = (&'static str, String)> {
     let mut found = Vec::new();
     if looser.ignore_case != rule.ignore_case {
-        found.push(("case", "`ignore-case = true`"));
+        found.push(("case", "`ignore-case = true`".into()));
     }
-    if looser.split != rule.split {
-        found.push(("spacing", "`compare = \"tokens\"`"));
+    if let (Some(tolerance), None) = (looser.tolerance, rule.tolerance) {
+        found.push(("decimals", format!("`float-tolerance = {tolerance:e}`")));
+    } else if looser.split != rule.split {
+        found.push(("spacing", "`compare = \"tokens\"`".into()));
     }
     found.into_iter()
 }

@@ -3,17 +3,21 @@
 mod answers;
 mod trials;
 
-use cp_judge::{Executable, Grading, Judge, Judgement, Verdict};
+use std::time::{Duration, Instant};
 
-use crate::build::referees;
+use cp_judge::{Judge, Judgement, Verdict};
+
 use crate::console::{self, Progress};
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::report::Totals;
+use crate::screening::{Finding, Screener};
 use answers::Answers;
-use trials::{Trial, Trials};
 
-pub use trials::{Plan, Quarry};
+pub use trials::{Plan, Quarry, Trial, Trials};
+
+/// How long the quick build hunts alone, before the bundle is built.
+const HEAD_START: Duration = Duration::from_secs(1);
 
 pub struct Counterexample {
     pub trial: Trial,
@@ -22,55 +26,107 @@ pub struct Counterexample {
 
 pub struct Hunt<'a> {
     problem: &'a Problem<'a>,
-    plan: &'a Plan,
-    judge: Judge,
-    trials: Trials,
+    trials: Trials<'a>,
+    /// `None` if there is no quick build.
+    screener: Option<Screener>,
+    /// Of the first runs, which the quick build has made alone.
+    findings: Vec<Finding>,
+    /// All that follows is of the latest build.
+    pub runs: u64,
     answers: Answers,
     totals: Totals,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn prepare(problem: &'a Problem, plan: &'a Plan, solution: Executable) -> Result<Self> {
-        let _progress = Progress::showing(&format!("{}: building the referees", problem.name));
-        let mut rules = referees::rules(problem)?;
-        if plan.quarry == Quarry::Faults {
-            rules.grading = Grading::None;
-        }
-        let judge = Judge::new(solution, rules, problem.scratch.path());
-        let trials = Trials::prepare(problem, &judge)?;
-        let (answers, totals) = Default::default();
-        Ok(Self { problem, plan, judge, trials, answers, totals })
+    pub fn new(problem: &'a Problem, trials: Trials<'a>, screener: Option<Screener>) -> Self {
+        let (findings, runs, answers, totals) = Default::default();
+        Self { problem, trials, screener, findings, runs, answers, totals }
     }
 
-    pub fn run(&mut self) -> Result<Option<Counterexample>> {
-        let (name, runs) = (&self.problem.name, self.plan.runs);
-        let mut progress = Progress::showing("");
-        for index in 0..runs {
-            let trial = self.trials.make(self.plan, index)?;
-            progress.show(&format!("{name}: run {} of {runs}, size {}", trial.number, trial.size));
-            if let Some(answer) = &trial.test.answer {
-                self.answers.add(answer)?;
+    /// Makes the first runs with the quick build alone, until one of them is in doubt.
+    pub fn with_quick_build(&mut self) -> Result<Option<Counterexample>> {
+        let (start, mut progress) = (Instant::now(), Progress::showing(""));
+        while self.runs < self.trials.plan.runs && start.elapsed() < HEAD_START {
+            let trial = self.next_trial(&mut progress)?;
+            let Some(screener) = &mut self.screener else { break };
+            let (mut judgement, finding) = screen(screener, &trial)?;
+            let is_sure = screener.is_sure(&judgement, &finding);
+            self.findings.push(finding);
+            if !is_sure {
+                break;
             }
-            let judgement = self.judge.judge(&trial.test)?;
-            self.totals.add(&judgement);
-            let is_found = match judgement.ruling.verdict() {
-                Verdict::Accepted => false,
-                Verdict::WrongAnswer => self.plan.quarry == Quarry::AnyFailure,
-                _ => true,
-            };
-            if is_found {
-                trial.check_blame(&judgement.ruling)?;
+            screener.judge.trace(&trial.test, &mut judgement)?;
+            if self.count(&trial, &judgement)? {
                 return Ok(Some(Counterexample { trial, judgement }));
             }
         }
         Ok(None)
     }
 
-    pub fn print_notes(&self) {
-        console::say(&format!("  {}", self.totals.describe(&self.judge.rules.limits)));
-        if self.judge.rules.grading.needs_answer() {
-            console::say(&format!("  commonest answers: {}", self.answers.commonest()));
+    /// Makes all the runs with the bundle, and screens those that the quick build has not had.
+    pub fn with_bundle(&mut self, judge: &Judge) -> Result<Option<Counterexample>> {
+        (self.runs, self.answers, self.totals) = Default::default();
+        let mut findings = std::mem::take(&mut self.findings).into_iter();
+        let mut progress = Progress::showing("");
+        while self.runs < self.trials.plan.runs {
+            let trial = self.next_trial(&mut progress)?;
+            let judgement = judge.judge(&trial.test)?;
+            let is_found = self.count(&trial, &judgement)?;
+            if let Some(screener) = &mut self.screener {
+                let mut finding = match findings.next() {
+                    Some(finding) => finding,
+                    None => screen(screener, &trial)?.1,
+                };
+                if is_found {
+                    screener.note_failure(&trial.label(), &trial.test, &mut finding)?;
+                } else {
+                    screener.note_pass(&trial.label(), &finding, &judgement);
+                }
+            }
+            if is_found {
+                return Ok(Some(Counterexample { trial, judgement }));
+            }
         }
-        self.totals.print_notes(&self.judge.rules.limits);
+        Ok(None)
     }
+
+    fn next_trial(&self, progress: &mut Progress) -> Result<Trial> {
+        let trial = self.trials.make(self.runs)?;
+        let (name, runs) = (&self.problem.name, self.trials.plan.runs);
+        progress.show(&format!("{name}: run {} of {runs}, size {}", self.runs + 1, trial.size));
+        Ok(trial)
+    }
+
+    /// Counts a run, and tells whether it is a counterexample.
+    fn count(&mut self, trial: &Trial, judgement: &Judgement) -> Result<bool> {
+        self.runs += 1;
+        self.totals.add(judgement);
+        if let Some(answer) = &trial.test.answer {
+            self.answers.add(answer);
+        }
+        match judgement.ruling.verdict() {
+            Verdict::Accepted => Ok(false),
+            Verdict::WrongAnswer if self.trials.plan.quarry == Quarry::Faults => Ok(false),
+            _ => trial.check_blame(&judgement.ruling).map(|()| true),
+        }
+    }
+
+    /// `build` says what was run.
+    pub fn print_notes(&self, build: &str, has_failed: bool) {
+        let limits = &self.problem.settings.rules.limits;
+        console::say(&format!("  {}; {build}", self.totals.describe(limits)));
+        self.answers.print_commonest();
+        self.totals.print_notes(limits);
+        match &self.screener {
+            Some(screener) => screener.print_notes(has_failed),
+            None => crate::report::note("there is no quick build, so no run had overflow checks"),
+        }
+    }
+}
+
+fn screen(screener: &mut Screener, trial: &Trial) -> Result<(Judgement, Finding)> {
+    let judgement = screener.judge.judge(&trial.test)?;
+    let mut finding = Finding::of(&judgement);
+    screener.note(&trial.label(), &trial.test, &mut finding)?;
+    Ok((judgement, finding))
 }

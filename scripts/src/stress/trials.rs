@@ -3,14 +3,17 @@
 use std::fmt;
 use std::path::Path;
 
-use cp_judge::{is_blank, Executable, Judge, Referee, Rejection, Ruling, RunFiles, Test, Verdict};
+use cp_judge::{
+    is_blank, Executable, Judge, Referee, Rejection, Rules, Ruling, RunFiles, Test, Verdict,
+};
 use cp_system::{bail, files, text};
 
 use crate::build::referees;
+use crate::console::{self, Progress};
 use crate::error::Result;
 use crate::problem::Problem;
+use crate::report;
 use crate::report::excerpt::{self, Head};
-use crate::{console, report};
 
 pub struct Plan {
     pub seed: u64,
@@ -37,8 +40,6 @@ impl Plan {
 
 /// One generated test.
 pub struct Trial {
-    /// Counted from 1.
-    pub number: u64,
     pub seed: u64,
     pub size: u64,
     pub test: Test,
@@ -46,23 +47,27 @@ pub struct Trial {
     files: Vec<RunFiles>,
 }
 
-pub struct Trials {
+pub struct Trials<'a> {
+    pub plan: &'a Plan,
+    /// It only runs referees.
     judge: Judge,
     generator: Executable,
     /// `None` if no answer is needed.
     reference: Option<Executable>,
 }
 
-impl Trials {
+impl<'a> Trials<'a> {
     /// Tries the checker and the reference on the samples, since a wrong one would store false
     /// tests.
-    pub fn prepare(problem: &Problem, judge: &Judge) -> Result<Self> {
+    pub fn prepare(problem: &Problem, plan: &'a Plan, rules: &Rules) -> Result<Self> {
+        let _progress = Progress::showing(&format!("{}: building the referees", problem.name));
         let generator = referees::example(problem, Referee::Generator)?;
         let mut reference = None;
-        if judge.rules.grading.needs_answer() {
+        if rules.grading.needs_answer() {
             reference = Some(referees::example(problem, Referee::Reference)?);
         }
-        let trials = Self { judge: judge.clone(), generator, reference };
+        let judge = Judge::new(generator.clone(), rules.clone(), problem.scratch.path());
+        let trials = Self { plan, judge, generator, reference };
         for sample in problem.samples()? {
             trials.check_checker(&sample)?;
             if let Some(why) = trials.mistake_of_reference(&sample)? {
@@ -109,11 +114,11 @@ impl Trials {
     }
 
     /// The plan's test at `index`, counted from 0.
-    pub fn make(&self, plan: &Plan, index: u64) -> Result<Trial> {
+    pub fn make(&self, index: u64) -> Result<Trial> {
+        let plan = self.plan;
         let seed = plan.seed.wrapping_mul(Plan::SEED_STRIDE).wrapping_add(index);
         let size = plan.size.unwrap_or(1 + index / Plan::RUNS_PER_SIZE % Plan::LARGEST_SIZE);
-        let mut trial =
-            Trial { number: index + 1, seed, size, test: Test::default(), files: Vec::new() };
+        let mut trial = Trial { seed, size, test: Test::default(), files: Vec::new() };
 
         let input = match self.judge.run_generator(&self.generator, [seed, size])? {
             Ok(files) if is_blank(files.output())? => {
@@ -139,6 +144,10 @@ impl Trials {
 }
 
 impl Trial {
+    pub fn label(&self) -> String {
+        format!("the run {self}")
+    }
+
     /// Fails if a referee is more likely at fault than the solution.
     pub fn check_blame(&self, ruling: &Ruling) -> Result {
         let is_answer_empty = self.test.answer.as_ref().is_some_and(|it| files::size(it) == 0);

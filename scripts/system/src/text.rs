@@ -60,6 +60,15 @@ pub fn path(path: &Path) -> String {
     escape(relative(path).as_os_str().as_encoded_bytes())
 }
 
+/// Another program's message, with the paths inside the current folder made relative.
+pub fn shorten_paths(message: &str) -> String {
+    let folder = std::env::current_dir().unwrap_or_default().join("");
+    match folder.to_str().filter(|_| folder.parent().is_some()) {
+        Some(folder) => message.replace(folder, ""),
+        None => message.into(),
+    }
+}
+
 /// The first few.
 pub fn paths(paths: &[PathBuf]) -> String {
     list(&Vec::from_iter(paths.iter().map(|each| path(each))), 4)

@@ -25,7 +25,7 @@ fn an_edit_to_unused_code_alone_is_checked_again() {
     sandbox.write("lib/src/lib.rs", format!("{PLAIN}{loud}\npub fn unused() {{ loud!(Answer); }}"));
     // The second run has the verdicts of the first in its cache.
     for _ in 0..2 {
-        sandbox.run(&["judge"]).expect(1, &["WA", "unused items were kept"]).without("AC");
+        sandbox.run(&["judge", "--all"]).expect(1, &["WA", "unused items were kept"]).without("AC");
     }
 }
 

@@ -29,14 +29,14 @@ fn testlibs_codes_are_verdicts_and_the_stored_files_are_safe() {
         "output:   1",
         "also: 2 (WA), 4 (WA), 7 (WA), 8 (WA)",
     ];
-    sandbox.run(&["judge"]).expect(1, &phrases).without("broken");
+    sandbox.run(&["judge", "--all"]).expect(1, &phrases).without("broken");
     assert_eq!(
         [sandbox.read("judge-data/app/1.in"), sandbox.read("judge-data/app/1.out")],
         ["1", "\u{FEFF}answer"]
     );
     sandbox.test("3", "3", "answer");
     sandbox
-        .run(&["judge"])
+        .run(&["judge", "--all"])
         .expect(2, &["the checker, on judge-data/app/3.in, failed: exit code 3"]);
 }
 
@@ -114,5 +114,5 @@ fn a_list_is_a_command_whose_words_stay_text() {
     sandbox.test("1", "a", "b");
     sandbox.test("2", "c", "b");
     let phrases = ["1 of 2", "2.in: the checker says: $(two) words"];
-    sandbox.run(&["judge", "--jobs=1"]).expect(1, &phrases);
+    sandbox.run(&["judge", "--all"]).expect(1, &phrases);
 }

@@ -44,7 +44,19 @@ fn every_download_layout_is_paired_and_the_rest_is_skipped() {
 fn tests_run_in_natural_order() {
     let sandbox = Sandbox::with_problem("", ECHO);
     ["10", "2", "1"].iter().for_each(|name| sandbox.test(name, "a", "b"));
-    sandbox.run(&["judge"]).expect(1, &["app/1.in", "also: 2 (WA), 10 (WA)"]);
+    sandbox.run(&["judge", "--all"]).expect(1, &["app/1.in", "also: 2 (WA), 10 (WA)"]);
+}
+
+#[test]
+fn a_test_is_found_by_its_last_word_if_that_is_unambiguous() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    for name in ["sample-1", "sample-11", "sample-2", "stress-2", "big03", "3-max"] {
+        sandbox.test(name, "a", "a");
+    }
+    for (word, name) in [("1", "sample-1.in"), ("3", "big03.in"), ("max", "3-max.in")] {
+        sandbox.run(&["judge", "--test", word]).expect(0, &[name]);
+    }
+    sandbox.run(&["judge", "--test=2"]).expect(2, &["more than one test", "sample-2, stress-2"]);
 }
 
 #[test]

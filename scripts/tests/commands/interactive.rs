@@ -67,7 +67,7 @@ fn blame_follows_one_order_however_the_two_race() {
             for copy in 0..COPIES {
                 sandbox.write(&format!("judge-data/app/{copy}.in"), order);
             }
-            let run = sandbox.run(&["judge", "--jobs=4"]);
+            let run = sandbox.run(&["judge", "--all", "--jobs=4"]);
             let others = run.text.matches(&format!("({verdict})")).count();
             run.expect(i32::from(verdict != "AC"), &[&format!("app: {verdict}")]);
             assert!(verdict == "AC" || others == COPIES - 1, "{order}");

@@ -168,7 +168,11 @@ fn a_bad_request_gets_a_line_and_the_listener_goes_on() {
         ("GET / HTTP/1.1\r\n\r\n".into(), "405", "no POST"),
     ] {
         assert_eq!(listener.send(&request), status);
-        let line = listener.stderr.next().unwrap().unwrap();
+        let line = listener
+            .stderr
+            .find(|line| !line.as_ref().unwrap().contains("file lock"))
+            .unwrap()
+            .unwrap();
         assert!(line.contains(cause), "{line}");
     }
     assert!(!sandbox.has("x"));

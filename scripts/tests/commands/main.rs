@@ -10,6 +10,7 @@ mod interactive;
 mod listen;
 mod manual;
 mod new_problem;
+mod quick_build;
 mod running;
 mod sandbox;
 mod seeing;

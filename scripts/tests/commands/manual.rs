@@ -23,7 +23,7 @@ fn the_checker_works() {
     let sandbox = with_example("// checker", "app/check.rs", "fn main() { print!(\"2 3\") }");
     sandbox.write("judge-data/app/1.in", "5");
     sandbox.write("judge-data/app/2.in", "6");
-    sandbox.run(&["judge"]).expect(1, &["1 of 2", "2.in", "not two parts of 6"]);
+    sandbox.run(&["judge", "--all"]).expect(1, &["1 of 2", "2.in", "not two parts of 6"]);
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn the_interactor_works() {
     let sandbox = with_example("// interactor", "app/interactor.rs", doubling);
     sandbox.write("judge-data/app/1.in", "0 2");
     sandbox.write("judge-data/app/2.in", "2 3");
-    sandbox.run(&["judge"]).expect(1, &["1 of 2", "2.in", "not the square of 3"]);
+    sandbox.run(&["judge", "--all"]).expect(1, &["1 of 2", "2.in", "not the square of 3"]);
 }
 
 #[test]

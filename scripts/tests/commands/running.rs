@@ -22,7 +22,7 @@ fn jobs_run_at_once_and_report_as_a_serial_run() {
     }
     let report = |jobs| {
         let phrases = ["app: WA, 2 of 6", "3.in", "also: 4 (RE), 5 (WA), 6 (RE)"];
-        let text = sandbox.run(&["judge", "--jobs", jobs]).expect(1, &phrases).text;
+        let text = sandbox.run(&["judge", "--all", "--jobs", jobs]).expect(1, &phrases).text;
         text.split_once("slowest").unwrap().0.to_owned()
     };
     assert_eq!(report("4"), report("1"));
@@ -40,6 +40,28 @@ fn a_time_limit_counts_only_when_the_test_runs_alone() {
 }
 
 #[test]
+fn after_a_time_limit_the_rest_is_run_only_on_request() {
+    let sandbox = Sandbox::with_problem("time-limit-ms = 100", MISBEHAVING);
+    for (name, input) in [("1", "-"), ("2", "spin"), ("3", "-"), ("4", "spin")] {
+        sandbox.test(name, input, "done");
+    }
+    for build in ["--keep-unused", "--debug"] {
+        sandbox.run(&["judge", build]).expect(1, &["app: TLE, 1 of 4 tests passed, 2 not run"]);
+        sandbox.run(&["judge", build, "--all"]).expect(1, &["2 of 4 tests passed\n", "4 (TLE)"]);
+    }
+}
+
+#[test]
+fn a_wrong_answer_does_not_wait_for_a_later_test() {
+    let sandbox = Sandbox::with_problem("time-limit-ms = 900000", MISBEHAVING);
+    sandbox.test("1", "-", "other");
+    sandbox.test("2", "sleep 900000", "done");
+    for jobs in ["--jobs=1", "--jobs=2"] {
+        sandbox.run(&["judge", jobs]).expect(1, &["app: WA, 0 of 2 tests passed, 1 not run"]);
+    }
+}
+
+#[test]
 fn the_judges_own_size_is_not_held_against_a_program() {
     let keys = format!("memory-limit-mib = 8\ntitle = \"{}\"", "x".repeat(12 << 20));
     let sandbox = Sandbox::with_problem(&keys, MISBEHAVING);
@@ -50,6 +72,7 @@ fn the_judges_own_size_is_not_held_against_a_program() {
 
 #[cfg(target_os = "linux")]
 mod signals {
+    use std::io::{BufRead, BufReader};
     use std::process::{Child, Command, Stdio};
     use std::time::Duration;
 
@@ -84,19 +107,76 @@ mod signals {
         assert_all_gone(&sandbox, &[sandbox.read("1"), sandbox.read("2")].join(" "));
 
         sandbox.test("1", &format!("escape-and-wait {}", make_pipe(&sandbox, "pids")), "done");
-        let mut judge = sandbox.scripts(&["judge"]).spawn().unwrap();
+        let judge = sandbox.scripts(&["judge"]).stdout(Stdio::piped()).spawn().unwrap();
         let pids = sandbox.read("pids");
         send("INT", &judge);
-        assert_eq!(judge.wait().unwrap().code(), Some(130));
+        let output = judge.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        assert!(output.stdout.starts_with(b"app: interrupted, 0 of 2 tests passed"));
         assert_all_gone(&sandbox, &pids);
     }
 
     #[test]
+    fn a_failure_is_printed_when_it_is_known_and_an_interrupt_prints_the_rest() {
+        let sandbox = Sandbox::with_problem("time-limit-ms = 900000", MISBEHAVING);
+        sandbox.test("1", "-", "done");
+        sandbox.test("2", "-", "other");
+        sandbox.test("3", "sleep-in-bundle", "done");
+        let mut judge =
+            sandbox.scripts(&["judge", "--all"]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(judge.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert!(lines.next().unwrap().contains("WA judge-data/app/2.in"));
+        send("INT", &judge);
+        assert!(lines.any(|line| line == "app: WA, 1 of 3 tests passed, 1 not run"));
+        assert_eq!(judge.wait().unwrap().code(), Some(130));
+    }
+
+    #[test]
+    fn a_killed_judge_leaves_no_compiler_however_that_was_started() {
+        let sandbox = Sandbox::with_problem("", MISBEHAVING);
+        sandbox.test("case", "-", "done");
+        let alive = make_pipe(&sandbox, "alive");
+        for (start, flag) in [("exec", "--all"), ("", "--all"), ("exec", "--debug")] {
+            let body = format!(
+                "case \"$*\" in *main.rs*) {start} sleep 900 >'{alive}' ;; esac\nexec rustc \"$@\""
+            );
+            let mut command = sandbox.scripts(&["judge", flag]);
+            let mut judge = command.env("RUSTC", sandbox.script("rustc", &body)).spawn().unwrap();
+            let pipe = std::fs::File::open(&alive).unwrap();
+            judge.kill().unwrap();
+            judge.wait().unwrap();
+            // The pipe ends only with the last program that holds it.
+            assert_eq!(std::io::read_to_string(pipe).unwrap(), "");
+        }
+    }
+
+    #[test]
+    fn a_wait_for_cargos_lock_is_told() {
+        let sandbox = Sandbox::with_problem("", MISBEHAVING);
+        sandbox.test("case", "-", "done");
+        sandbox.run(&["judge", "--debug"]).expect(0, &[]);
+        let mut holder =
+            sandbox.command("flock", &["target/judge-debug/.cargo-lock", "-c", "echo; cat"]);
+        let mut holder = holder.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(holder.stdout.take().unwrap()).lines().next();
+        let mut judge = sandbox.scripts(&["judge", "--debug"]);
+        let mut judge = judge.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(judge.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert!(
+            lines.any(|line| line.contains("waiting for file lock") && line.contains("directory"))
+        );
+        holder.wait().unwrap();
+        assert_eq!(judge.wait().unwrap().code(), Some(0));
+    }
+
+    #[test]
     fn the_time_that_the_judge_is_suspended_does_not_count() {
-        let sandbox = Sandbox::with_problem("time-limit-ms = 100", MISBEHAVING);
+        let sandbox = Sandbox::with_problem("time-limit-ms = 20", MISBEHAVING);
         let (started, resumed) = (make_pipe(&sandbox, "started"), sandbox.root.join("resumed"));
         sandbox.test("case", &format!("meet {started}|{}", resumed.display()), "done");
-        let mut judge = sandbox.scripts(&["judge"]).stdout(Stdio::null()).spawn().unwrap();
+        // With one build, the test is run only once.
+        let mut judge =
+            sandbox.scripts(&["judge", "--debug"]).stdout(Stdio::null()).spawn().unwrap();
         sandbox.read("started");
         send("STOP", &judge);
         // The wall-clock limit is 1.3 s.

@@ -87,3 +87,16 @@ fn without_a_reference_only_a_fault_is_found_and_its_input_is_saved() {
     assert_eq!(sandbox.read("judge-data/app/stress-0.in"), "70 0\n");
     assert!(!sandbox.has("judge-data/app/stress-0.out"));
 }
+
+#[test]
+fn every_run_is_checked_for_overflow_and_the_bundle_decides() {
+    let sandbox = problem("size + 200 - 200");
+    let note = "attempt to add with overflow, on the run with seed 0 and size 60 and 2 more";
+    for flag in ["--no-reference", "--keep-unused"] {
+        let hunt = |size| sandbox.run(&["stress", flag, "--runs=3", "--size", size]);
+        hunt("50").expect(0, &["slowest ", "of 2000 ms, largest "]).without("overflow");
+        hunt("60").expect(0, &["no counterexample", "app/src/main.rs:4", note]);
+    }
+    sandbox.write("app/src/main.rs", program("(size + 200) / 2 * 2 - 200"));
+    sandbox.run(&["stress", "--size=61"]).expect(1, &["counterexample", "add with overflow"]);
+}

@@ -130,7 +130,21 @@ fn a_difference_in_case_or_spacing_names_the_key_that_accepts_it() {
         sandbox.run(&["judge"]).expect(1, &[&format!("set `{}`\n", keys.join("` and `"))]);
         sandbox.add_keys(&keys.join("\n"));
         sandbox.run(&["judge"]).expect(0, &["app: AC"]);
-        sandbox.test("case", output, "YES 1.0");
+        sandbox.test("case", output, "YES 2");
+        sandbox.run(&["judge"]).expect(1, &["app: WA"]).without("hint");
+    }
+}
+
+#[test]
+fn a_slight_difference_in_decimals_names_a_tolerance() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    for (output, key) in [("0.33333334 2", "1e-6"), ("0.3333\n2.0", "1e-3")] {
+        sandbox.test("case", output, "0.333333333 2");
+        let hint = format!("set `float-tolerance = {key}`\n");
+        sandbox.run(&["judge"]).expect(1, &["but only in decimals", &hint]);
+    }
+    for output in ["0.34 2", "0.333333333 3"] {
+        sandbox.test("case", output, "0.333333333 2");
         sandbox.run(&["judge"]).expect(1, &["app: WA"]).without("hint");
     }
 }
@@ -155,6 +169,6 @@ fn named_files_take_the_place_of_the_streams() {
     sandbox.test("3", "flood", "7");
     sandbox.test("4", "8", "1");
     let phrases = ["2.in: it did not write the file out.txt", "also: 3 (OLE), 4 (WA)"];
-    sandbox.run(&["judge", "--jobs=1"]).expect(1, &phrases);
+    sandbox.run(&["judge", "--all"]).expect(1, &phrases);
     sandbox.run(&["judge", "--test=2"]).expect(1, &["stdout:\n      1\n"]);
 }

@@ -1,14 +1,23 @@
 //! Calls Cargo.
 
 use std::process::Command;
+use std::sync::OnceLock;
 
-use cp_system::{process, Error, Result};
+use cp_system::process::{self, Captured};
+use cp_system::{Error, Result};
 
 use crate::Package;
 
+static ON_WAIT: OnceLock<fn(&str)> = OnceLock::new();
+
+/// Has `tell` called with Cargo's notice whenever that waits for a lock.
+pub fn on_wait(tell: fn(&str)) {
+    ON_WAIT.get_or_init(|| tell);
+}
+
 pub fn command(subcommand: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.args([subcommand, "--color=never", "--quiet"]);
+    command.args([subcommand, "--color=never"]);
     command
 }
 
@@ -20,9 +29,18 @@ pub fn command_on(package: &Package, subcommand: &str) -> Command {
     command
 }
 
+pub fn run(command: Command) -> Result<Captured> {
+    process::capture_while(command, |line| {
+        if let (Some(notice), Some(tell)) = (line.trim().strip_prefix("Blocking "), ON_WAIT.get()) {
+            tell(notice);
+        }
+        true
+    })
+}
+
 /// What `command` prints, if it succeeds.
 pub fn ask(command: Command) -> Result<String> {
-    let answer = process::capture(command)?;
+    let answer = run(command)?;
     if !answer.succeeded() {
         return Err(complaint(&answer.stderr));
     }
@@ -30,5 +48,7 @@ pub fn ask(command: Command) -> Result<String> {
 }
 
 pub fn complaint(stderr: &str) -> Error {
-    Error(format!("cargo says: {}", stderr.trim().trim_start_matches("error: ")))
+    // What comes before is progress and warnings.
+    let start = format!("\n{stderr}").find("\nerror").unwrap_or(0);
+    Error(format!("cargo says: {}", stderr[start..].trim().trim_start_matches("error: ")))
 }

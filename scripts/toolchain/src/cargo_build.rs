@@ -6,7 +6,6 @@
 use std::process::Command;
 
 use cp_json::Json;
-use cp_system::process;
 
 use crate::compiler::stack_flag;
 use crate::diagnostics::Message;
@@ -30,7 +29,7 @@ impl Compiler {
     }
 
     fn executable(&self, command: Command, target: &Target) -> Result<Built> {
-        let build = process::capture(command)?;
+        let build = cargo::run(command)?;
         let mut errors = Vec::new();
         for event in build.stdout.lines().filter_map(|line| Json::parse(line).ok()) {
             match event["executable"].as_str() {

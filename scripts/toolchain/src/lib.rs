@@ -12,7 +12,10 @@ mod workspace;
 
 use cp_system::Result;
 
-pub use compiler::{diagnostics, Built, Compiler, Finding, Flags, Linted, SOURCE_NAME};
+pub use cargo::on_wait;
+pub use compiler::{
+    diagnostics, Built, Compiled, Compiler, Finding, Flags, Linted, QuickBuild, SOURCE_NAME,
+};
 pub use package::{Package, Target, TargetKind};
 pub use provided::Provided;
 pub use units::Unit;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use cp_json::Json;
-use cp_system::process;
 
 use crate::{cargo, Package, Result, Unit};
 
@@ -43,7 +42,7 @@ impl Provided {
         for unit in &wanted {
             command.arg(format!("--package={}@{}", unit.package, unit.version));
         }
-        let build = process::capture(command)?;
+        let build = cargo::run(command)?;
         for event in build.stdout.lines().filter_map(|line| Json::parse(line).ok()) {
             provided.note(&event, units);
         }

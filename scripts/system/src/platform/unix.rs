@@ -6,7 +6,7 @@ use std::io;
 use std::os::unix::fs::{fchown, MetadataExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
 
 use super::posix::{self, LinuxOption, Patience, Resource, IS_LINUX};
@@ -65,6 +65,24 @@ pub struct Process {
     id: c_int,
     /// The size of this process when it forked.
     parents_memory: Option<u64>,
+    /// The leader of a tool's group.
+    keeper: Option<Child>,
+}
+
+/// Starts a group that dies with this process, even by `SIGKILL`, which closes the shell's input.
+/// A signal on the parent's death would not reach the compilers that Cargo starts.
+fn start_keeper() -> io::Result<Child> {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "read _; kill -KILL 0"]).env_clear().process_group(0);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Some(keeper) = &mut self.keeper {
+            let _ = keeper.wait();
+        }
+    }
 }
 
 impl Process {
@@ -73,15 +91,18 @@ impl Process {
             // SAFETY: `confine` only makes system calls; it neither allocates nor locks.
             unsafe { command.pre_exec(move || confine(&limits)) };
         }
+        let keeper = if limits.is_some() { None } else { Some(start_keeper()?) };
+        let group = keeper.as_ref().map_or(0, |keeper| keeper.id() as c_int);
         let parents_memory = posix::own_private_memory();
-        let child = command.process_group(0).spawn()?;
-        let id = child.id() as c_int;
-        Ok((child, Self { id, parents_memory }))
+        let mut process = Self { id: 0, parents_memory, keeper };
+        let child = command.process_group(group).spawn()?;
+        process.id = child.id() as c_int;
+        Ok((child, process))
     }
 
     /// With all of its group.
     pub fn kill(&self) {
-        posix::kill(-self.id);
+        posix::kill(-self.keeper.as_ref().map_or(self.id, |keeper| keeper.id() as c_int));
         posix::kill(self.id);
     }
 

@@ -7,8 +7,8 @@ mod limits;
 mod supervisor;
 mod watch;
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 
@@ -103,20 +103,32 @@ impl Captured {
 }
 
 /// Runs a tool, such as cargo, for what it prints.
-pub fn capture(mut command: Command) -> Result<Captured> {
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut running = Running::tool(command)?;
-    let stdout = running.child.stdout.take().expect("it is piped");
-    let stderr = running.child.stderr.take().expect("it is piped");
-    let program = running.program.clone();
-    let stderr = std::thread::spawn(move || read_text(stderr, &program));
-    let stdout = read_text(stdout, &running.program)?;
-    let stderr = stderr.join().expect("reading does not panic")?;
-    Ok(Captured { exit: running.wait()?.exit, stdout, stderr })
+pub fn capture(command: Command) -> Result<Captured> {
+    capture_while(command, |_| true)
 }
 
-fn read_text(mut pipe: impl Read, program: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    pipe.read_to_end(&mut bytes).context("read from", program)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+/// Also shows `may_go_on` each line of standard error as it comes, and on `false` kills
+/// the tool, which then counts as having exited with 1.
+pub fn capture_while(mut command: Command, may_go_on: fn(&str) -> bool) -> Result<Captured> {
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut running = Running::tool(command)?;
+    let mut stdout = running.child.stdout.take().expect("it is piped");
+    let stdout = std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        stdout.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
+    });
+    let mut stderr = String::new();
+    for line in BufReader::new(running.child.stderr.take().expect("it is piped")).split(b'\n') {
+        let line =
+            String::from_utf8_lossy(&line.context("read from", &running.program)?).into_owned();
+        stderr += &format!("{line}\n");
+        if !may_go_on(&line) {
+            running.watch.stop(Stop::Unwanted);
+            break;
+        }
+    }
+    let stdout =
+        stdout.join().expect("reading does not panic").context("read from", &running.program)?;
+    let Outcome { exit, stop, .. } = running.wait()?;
+    Ok(Captured { exit: if stop.is_some() { Exit::Code(1) } else { exit }, stdout, stderr })
 }

@@ -23,6 +23,11 @@ impl Cache {
         Self { folder }
     }
 
+    /// For a program that keeps files of its own.
+    pub fn folder(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
     fn entry(&self, name: &str, key: u64) -> PathBuf {
         self.folder.join(name).join(format!("{key:016x}"))
     }

@@ -6,14 +6,18 @@ use cp_json::Json;
 
 use super::SOURCE_NAME;
 
+/// The lint that ends an endless loop in a constant. With it allowed, the compiler hangs.
+pub(super) const ENDLESS_LOOP: &str = "long_running_const_eval";
+
 pub struct Message {
     pub text: String,
     /// The error's number or the lint's name.
     pub code: String,
     /// The file and line of each main span.
     pub places: Vec<(String, usize)>,
-    /// As rustc would print it, if it is an error.
-    error: Option<String>,
+    /// As rustc would print it.
+    pub rendered: String,
+    is_error: bool,
 }
 
 impl Message {
@@ -26,15 +30,16 @@ impl Message {
             places.push((span["file_name"].text().into(), line as usize));
         }
         let text = json["message"].text();
-        let is_error = json["level"].text().starts_with("error");
+        let (code, rendered) = (json["code"]["code"].text().into(), json["rendered"].text().into());
         // Nothing but its words marks the count that ends a failed compile.
-        let is_shown = is_error && !text.starts_with("aborting due to");
-        let error = if is_shown { Some(json["rendered"].text().into()) } else { None };
-        Self { text: text.into(), code: json["code"]["code"].text().into(), places, error }
+        let is_count = text.starts_with("aborting due to");
+        let is_error =
+            json["level"].text().starts_with("error") && !is_count || code == ENDLESS_LOOP;
+        Self { text: text.into(), code, places, rendered, is_error }
     }
 
     pub fn is_error(&self) -> bool {
-        self.error.is_some()
+        self.is_error
     }
 }
 
@@ -42,7 +47,9 @@ impl Message {
 pub fn parse(stderr: &str) -> Vec<Message> {
     let message = |line: &str| match Json::parse(line) {
         Ok(json) => Message::new(&json),
-        Err(_) => Message { error: Some(format!("{line}\n")), ..Message::new(&Json::Null) },
+        Err(_) => {
+            Message { rendered: format!("{line}\n"), is_error: true, ..Message::new(&Json::Null) }
+        }
     };
     stderr.lines().map(message).collect()
 }
@@ -51,7 +58,9 @@ pub fn parse(stderr: &str) -> Vec<Message> {
 /// make an import needless.
 pub fn denied_lints(messages: &[Message], library_lines: &Range<usize>) -> Vec<String> {
     let is_lint = |message: &&Message| {
-        message.error.is_some() && message.code.starts_with(char::is_lowercase)
+        message.is_error
+            && message.code.starts_with(char::is_lowercase)
+            && message.code != ENDLESS_LOOP
     };
     let is_foreign = |message: &&Message| {
         message.code == "unused_imports"
@@ -63,7 +72,7 @@ pub fn denied_lints(messages: &[Message], library_lines: &Range<usize>) -> Vec<S
 }
 
 pub fn errors(messages: &[Message]) -> String {
-    messages.iter().filter_map(|message| message.error.as_deref()).collect()
+    messages.iter().filter(|message| message.is_error).map(|error| &*error.rendered).collect()
 }
 
 /// From a line of the bundle to the user's file and line.

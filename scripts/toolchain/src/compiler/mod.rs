@@ -5,6 +5,7 @@ pub mod diagnostics;
 mod environment;
 mod migration;
 mod msrv;
+mod quick;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -12,14 +13,15 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cp_system::process::{self, Exit};
+use cp_system::process::{self, Captured, Exit};
 use cp_system::{files, Context, Error, Result};
 
-use crate::{Provided, Workspace};
+use crate::{Provided, Unit, Workspace};
 use cache::Cache;
-use diagnostics::Message;
+use diagnostics::{Message, ENDLESS_LOOP};
 
 pub use migration::{Finding, Linted};
+pub use quick::{Compiled, QuickBuild};
 
 /// What the compiler and panics call a bundle.
 pub const SOURCE_NAME: &str = "bundle.rs";
@@ -83,6 +85,16 @@ impl Compiler {
         command
     }
 
+    /// The same for one of Cargo's crates, less its edition and its dependencies.
+    fn crate_command(&self, unit: &Unit, flags: &Flags) -> Command {
+        let mut command = self.command();
+        command.arg(&unit.root).args(JUDGES_CONDITIONS).envs(&unit.environment);
+        command.arg(format!("--crate-name={}", unit.name));
+        command.arg("-L").arg(self.scratch()).args(flags.provided.arguments());
+        command.args(unit.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
+        command
+    }
+
     fn isolated(&self, program: &OsStr) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(self.environment.clone());
@@ -92,7 +104,10 @@ impl Compiler {
 
     /// Whether `command` succeeded, and what it said.
     fn diagnose(&self, command: Command) -> Result<(bool, Vec<Message>)> {
-        let captured = process::capture(command)?;
+        self.read_diagnosis(&process::capture(command)?)
+    }
+
+    fn read_diagnosis(&self, captured: &Captured) -> Result<(bool, Vec<Message>)> {
         let messages = diagnostics::parse(&captured.stderr);
         match captured.exit {
             Exit::Code(0) => Ok((true, messages)),
@@ -136,9 +151,9 @@ impl Compiler {
         if !output.exists() {
             let mut command = self.command();
             command.args(flags.arguments()).args(self.place_alone(&name, source)?);
-            command.args(["--emit=llvm-ir", "--cap-lints=allow", "-Ccodegen-units=1"]);
+            command.args(["--emit=llvm-ir", "-Ccodegen-units=1"]);
             command.arg("-Cno-prepopulate-passes").arg("-o").arg(&output);
-            if let (false, messages) = self.diagnose(command)? {
+            if let (false, messages) = self.read_diagnosis(&run_leniently(command)?)? {
                 return Ok(Err(messages));
             }
         }
@@ -209,6 +224,12 @@ impl Flags {
         arguments.extend(self.provided.arguments());
         arguments
     }
+}
+
+/// Runs a compiler that no lint may stop, but for the one that ends an endless loop in a constant.
+fn run_leniently(mut command: Command) -> Result<Captured> {
+    command.args(["--cap-lints=warn", "-Aunused", "-Anonstandard_style"]);
+    process::capture_while(command, |line| !line.contains(&format!("\"code\":\"{ENDLESS_LOOP}\"")))
 }
 
 /// For the systems that fix the size of the stack when they link.

@@ -2,10 +2,8 @@
 
 use std::fs;
 
-use cp_system::process;
-
 use super::diagnostics::{self, Message};
-use super::{Compiler, Flags};
+use super::{run_leniently, Compiler, Flags};
 
 const LINT: &str = "clippy::incompatible_msrv";
 
@@ -26,9 +24,9 @@ impl Compiler {
             let mut command = self.isolated("clippy-driver".as_ref());
             command.args(self.place_alone(&name, source).ok()?).args(flags.arguments());
             command.args(["--error-format=json", "--emit=metadata"]);
-            command.args(["--cap-lints=allow", "--force-warn", LINT]);
+            command.args(["-Aclippy::all", "--force-warn", LINT]);
             command.env("CLIPPY_CONF_DIR", folder).arg("--out-dir").arg(folder);
-            let log = process::capture(command).ok().filter(|it| it.succeeded())?.stderr;
+            let log = run_leniently(command).ok().filter(|it| it.succeeded())?.stderr;
             self.remember(&name, &inputs, &log);
             Some(log)
         })?;

@@ -1,0 +1,71 @@
+//! What one run of the quick build showed, in a form that can be remembered.
+
+use std::fs::File;
+use std::path::Path;
+
+use cp_judge::{FaultKind, Judgement, Panic, Ruling};
+use cp_system::process::Exit;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Finding {
+    /// It ended well, with the output that has this digest.
+    Output(u64),
+    /// It crashed in a way that no build avoids.
+    Crash,
+    Overflow(Panic),
+    TooDeep,
+    TooSlow,
+    /// Or it died in another way that says nothing of the bundle.
+    TooLarge,
+    /// The test has not been screened.
+    Skipped,
+}
+
+impl Finding {
+    pub fn of(judgement: &Judgement) -> Self {
+        // Not by the ruling: a program may go on after a panic in one of its threads.
+        if let Some(panic) = Panic::find(&judgement.files.last_words()).filter(Panic::is_overflow) {
+            return Self::Overflow(panic);
+        }
+        let Ruling::Fault(fault) = &judgement.ruling else {
+            return Self::Output(digest(judgement.files.output()));
+        };
+        match &fault.kind {
+            FaultKind::Panic(panic) if !panic.is_failed_spawn() => Self::Crash,
+            FaultKind::Exit(Exit::Code(0..=255)) => Self::Crash,
+            FaultKind::Stack => Self::TooDeep,
+            FaultKind::Cpu | FaultKind::WallClock => Self::TooSlow,
+            _ => Self::TooLarge,
+        }
+    }
+
+    /// Whether the run went far enough to show any overflow.
+    pub fn is_complete(&self) -> bool {
+        matches!(self, Self::Output(_) | Self::Crash | Self::Overflow(_))
+    }
+
+    pub fn to_line(&self) -> String {
+        match self {
+            Self::Output(digest) => digest.to_string(),
+            Self::Overflow(Panic { place, message }) => format!("{message}\t{place}"),
+            plain => format!("{plain:?}"),
+        }
+    }
+
+    pub fn from_line(line: &str) -> Option<Self> {
+        if let Some((message, place)) = line.split_once('\t') {
+            return Some(Self::Overflow(Panic { place: place.into(), message: message.into() }));
+        }
+        let plain = [Self::Crash, Self::TooDeep, Self::TooSlow, Self::TooLarge, Self::Skipped];
+        line.parse().ok().map(Self::Output).or(plain.into_iter().find(|it| it.to_line() == line))
+    }
+}
+
+/// A hash of a file's bytes, or zero if they cannot be read.
+pub fn digest(path: &Path) -> u64 {
+    // Opening a pipe would wait for a writer.
+    if !path.is_file() {
+        return 0;
+    }
+    File::open(path).and_then(|mut file| cp_compare::digest(&mut file)).unwrap_or(0)
+}
