@@ -1,73 +1,218 @@
-//! Cargo's graph of packages: which of them one file cannot hold, and how the solution got there.
+//! Which crates go into the bundle, and which cannot.
+//!
+//! ```text
+//! pub fn gcd(..) { .. }                       pub fn gcd(..) { .. }
+//! pub fn shuffle(..) { libc::rand() }   =>                     libc has a build script, so this
+//! pub use shuffle as mix;                                      goes, or is refused if it is needed
+//! ```
 
-use cp_toolchain::Unit;
+use crate::ids::{CrateId, NodeId, SOLUTION};
+use crate::load::needs_build_step;
+use crate::refusal::{chains_from, manifest, Refusal};
+use crate::resolve::{Graph, Mention, MentionKind};
+use crate::syntax::item::ItemKind;
+use crate::syntax::Name;
 
-use crate::error::{Cause, Fault, Refusal, Remedy};
-use crate::syntax::{keep, Origin};
-
-/// The solution's place among the units.
-pub const SOLUTION: usize = 0;
-
-pub fn goes_into_bundle(unit: &Unit) -> bool {
-    !unit.is_provided && !is_obstacle(unit)
+/// Which crates the code of each crate names. rustc links no others.
+pub struct Dependencies {
+    /// By the crate that names, and then by the one that is named.
+    names: Vec<Vec<Naming>>,
+    /// Each node that names a crate with a build step, and that crate.
+    pub build_steps: Vec<(NodeId, CrateId)>,
+    /// By node, whether it names such a crate or a dependency that only some platforms have.
+    pub names_absent_crate: Vec<bool>,
 }
 
-pub fn is_obstacle(unit: &Unit) -> bool {
-    !unit.is_provided && (unit.is_proc_macro || unit.has_build_script)
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Naming {
+    Never,
+    /// Under a condition that the judge decides, or by a word that a macro is given.
+    Perhaps,
+    Always,
 }
 
-pub fn manifest(unit: &Unit) -> Origin {
-    Origin { file: keep(unit.manifest.display().to_string()), line: 0 }
-}
-
-/// The refusal of the crate at `index`, with the shortest chain of dependencies that leads to it.
-pub fn refusal(units: &[Unit], index: usize, (place, cause): Fault) -> Refusal {
-    let dependencies = |user: usize| units[user].dependencies.iter().map(|each| each.1).collect();
-    let chain = shortest_way(SOLUTION, &dependencies, &|reached| reached == index);
-    Refusal { chain: packages(units, &chain.unwrap_or(vec![index])), place, cause }
-}
-
-/// The refusal of the procedural macro, or the crate with a build script, that ends `chain`.
-pub fn refuse_obstacle(units: &[Unit], chain: &[usize]) -> Refusal {
-    let obstacle = &units[chain[chain.len() - 1]];
-    let from_registry = chain.iter().find(|&&link| units[link].is_from_registry);
-    let features = chain.windows(2).find_map(|pair| {
-        let (user, used) = (&units[pair[0]], &units[pair[1]]);
-        let (_, features) =
-            user.enabling_features.iter().find(|(each, _)| *each == used.package)?;
-        Some((user.package.clone(), features.clone()))
-    });
-    let providable = from_registry.or(chain.get(1)).map(|&link| units[link].package.clone());
-    let remedy = Box::new(Remedy { can_edit: !obstacle.is_from_registry, features, providable });
-    let cause = if obstacle.is_proc_macro {
-        Cause::ProceduralMacro(remedy)
-    } else {
-        Cause::BuildScript(remedy)
-    };
-    Refusal { chain: packages(units, chain), place: manifest(obstacle), cause }
-}
-
-fn packages(units: &[Unit], chain: &[usize]) -> Vec<String> {
-    chain.iter().map(|&link| units[link].package.clone()).collect()
-}
-
-/// From `start` to the nearest crate that is a goal, with both ends.
-pub fn shortest_way(
-    start: usize,
-    next: &dyn Fn(usize) -> Vec<usize>,
-    is_goal: &dyn Fn(usize) -> bool,
-) -> Option<Vec<usize>> {
-    let mut ways = vec![vec![start]];
-    let mut seen = vec![start];
-    let mut index = 0;
-    while !is_goal(*seen.get(index)?) {
-        for reached in next(seen[index]) {
-            if !seen.contains(&reached) {
-                seen.push(reached);
-                ways.push([&ways[index][..], &[reached]].concat());
+impl Dependencies {
+    pub fn new(graph: &Graph) -> Self {
+        let count = graph.crates().len();
+        let mut names = vec![vec![Naming::Never; count]; count];
+        let mut build_steps = Vec::new();
+        let mut names_absent_crate = vec![false; graph.nodes.len()];
+        for (id, mention) in graph.mentions() {
+            let user = graph[id].krate;
+            let is_sure = mention.is_sure() && !mention.is_conditional;
+            let naming = if is_sure { Naming::Always } else { Naming::Perhaps };
+            names_absent_crate[id] |= platform_dependency(graph, user, mention).is_some();
+            for used in mention.needs.iter().map(|&need| graph[need].krate) {
+                if used == user || used == SOLUTION || graph.unit(used).is_provided {
+                    continue;
+                }
+                names[user][used] = naming.max(names[user][used]);
+                if mention.is_sure() && needs_build_step(graph.unit(used)) {
+                    build_steps.push((id, used));
+                    names_absent_crate[id] = true;
+                }
             }
         }
-        index += 1;
+        Self { names, build_steps, names_absent_crate }
     }
-    Some(ways.swap_remove(index))
+
+    /// The crates that the whole bundle holds beside the solution, given the `needed` nodes.
+    pub fn libraries(&self, graph: &Graph, needed: &[bool]) -> Result<Vec<CrateId>, Refusal> {
+        if let Some(&(_, krate)) = self.build_steps.iter().find(|(id, _)| needed[*id]) {
+            return Err(self.refuse_build_step(graph, krate));
+        }
+        let is_absent: Vec<bool> =
+            graph.crates().into_iter().map(|krate| self.is_absent(graph, krate, needed)).collect();
+        let mut libraries = Self::reached(graph, SOLUTION, &|user, used| {
+            self.names(user, used) && !is_absent[used]
+        });
+        libraries.sort();
+        self.check_platforms(graph, needed)?;
+        self.check_allocators(graph, &libraries)?;
+        libraries.remove(0);
+        Ok(libraries)
+    }
+
+    pub fn refuse_build_step(&self, graph: &Graph, krate: CrateId) -> Refusal {
+        Refusal::of_build_step(graph.sources.units, krate, &|user, used| self.names(user, used))
+    }
+
+    /// An unused crate from a registry is not worth taking apart if some of it cannot compile.
+    fn is_absent(&self, graph: &Graph, krate: CrateId, needed: &[bool]) -> bool {
+        let has_build_step = |&krate: &CrateId| needs_build_step(graph.unit(krate));
+        let is_unused = graph.unit(krate).is_from_registry && !needed[krate.root()];
+        has_build_step(&krate)
+            || is_unused
+                && Self::reached(graph, krate, &|user, used| self.names(user, used))
+                    .iter()
+                    .any(has_build_step)
+    }
+
+    fn names(&self, user: CrateId, used: CrateId) -> bool {
+        self.names[user][used] > Naming::Never
+    }
+
+    fn reached(
+        graph: &Graph,
+        start: CrateId,
+        uses: &dyn Fn(CrateId, CrateId) -> bool,
+    ) -> Vec<CrateId> {
+        let chains = chains_from(graph.sources.units, start, uses);
+        chains.iter().map(|chain| chain[chain.len() - 1]).collect()
+    }
+
+    /// Cargo chose dependencies and features for this machine, and the judge may be another.
+    fn check_platforms(&self, graph: &Graph, needed: &[bool]) -> Result<(), Refusal> {
+        let refuse = |krate, place, name: &str| {
+            let cause = format!(
+                "`{name}` is a dependency for some platforms only, and the judge's may not be this \
+                 one; move it from `[target]` to the plain `[dependencies]`"
+            );
+            Err(graph.refuse(krate, place, &cause))
+        };
+        for id in graph.ids().into_iter().filter(|&id| needed[id] && self.names_absent_crate[id]) {
+            let node = &graph[id];
+            for mention in &node.mentions {
+                if let Some(name) = platform_dependency(graph, node.krate, mention) {
+                    return refuse(node.krate, node.site(mention).origin, name);
+                }
+            }
+        }
+        // It may be listed there only to turn on a feature.
+        let mut crates = graph.crates();
+        crates.retain(|krate| needed[krate.root()] && !graph.unit(*krate).is_provided);
+        for &krate in &crates {
+            let names = &graph.unit(krate).platform_dependencies;
+            if let Some(name) =
+                crates.iter().map(|&used| &graph.unit(used).name).find(|name| names.contains(name))
+            {
+                return refuse(krate, manifest(graph.unit(krate)), name);
+            }
+        }
+        Ok(())
+    }
+
+    /// Cargo's build has a library's allocator only if it links the library.
+    fn check_allocators(&self, graph: &Graph, libraries: &[CrateId]) -> Result<(), Refusal> {
+        let linked =
+            Self::reached(graph, SOLUTION, &|user, used| self.names[user][used] == Naming::Always);
+        for node in graph.nodes.iter().filter(|node| node.kind == ItemKind::Value) {
+            let is_in_doubt = libraries.contains(&node.krate) && !linked.contains(&node.krate);
+            if is_in_doubt && node.attribute("global_allocator").is_some() {
+                let cause = format!(
+                    "a bundle would always have this allocator, but the crate is named only under \
+                     a condition; write `use {} as _;` with none, or drop the dependency",
+                    graph.unit(node.krate).name
+                );
+                return Err(graph.refuse(node.krate, node.tokens[0].origin, &cause));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The dependency for some platforms only that a mention starts with.
+fn platform_dependency(graph: &Graph, user: CrateId, mention: &Mention) -> Option<Name> {
+    let names = &graph.unit(user).platform_dependencies;
+    let name = match mention.path[..] {
+        _ if names.is_empty() => return None,
+        ["", name, ..] | [name, _, ..] => name,
+        [name] if mention.kind == MentionKind::Import => name,
+        _ => return None,
+    };
+    let is_own = |&target: &NodeId| graph[target].krate == user;
+    (names.iter().any(|each| each == name) && !mention.targets.iter().any(is_own)).then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Crates;
+
+    const LIBRARY: &str = "use bad::{A, B}; use bad::*; pub fn plain() {} fn inner(_: A) {}
+        pub fn outer() { inner() } pub struct S; impl Drop for S { fn drop(&mut self) { outer() } }
+        pub struct T; impl B for T {}";
+
+    fn with_procedural_macro(main: &str) -> Crates {
+        let mut crates = Crates::new(&[("app", main), ("lib", LIBRARY), ("bad", "")]);
+        crates.units[2].is_proc_macro = true;
+        crates
+    }
+
+    #[test]
+    fn what_needs_a_build_step_is_not_even_in_the_whole_bundle() {
+        let whole = with_procedural_macro("use lib::{plain, T};").whole();
+        whole.has("{ pub fn plain() {} pub struct S; pub struct T; }");
+    }
+
+    #[test]
+    fn the_crate_is_refused_once_the_solution_needs_it_even_unnamed() {
+        for main in ["use lib::outer;", "use lib::S;"] {
+            let refusal = with_procedural_macro(main).refusal();
+            assert!(refusal.contains("(app -> lib -> bad)"), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn a_variable_names_no_crate_and_a_macros_argument_no_build_step() {
+        Crates::with_library("fn main() { let lib = 1; }", "").whole().lacks("mod");
+        let mut crates = Crates::with_library("fn main() { m!(lib) }", "");
+        crates.whole().has("pub mod lib");
+        crates.units[1].has_build_script = true;
+        crates.whole().lacks("mod");
+    }
+
+    #[test]
+    fn a_registry_crate_is_refused_only_for_the_part_that_is_used() {
+        let with_main = |main| {
+            let library = "pub fn f() {} pub fn g() { b::h() }";
+            let mut crates = Crates::new(&[("app", main), ("a", library), ("b", "")]);
+            crates.units[2].has_build_script = true;
+            crates.units[1..].iter_mut().for_each(|unit| unit.is_from_registry = true);
+            crates
+        };
+        with_main("use a::f;").whole().has("fn f").lacks("fn g");
+        let refusal = with_main("use a::g;").refusal();
+        assert!(refusal.starts_with("cannot bundle `b` (app -> a -> b)"), "{refusal}");
+        assert!(refusal.contains("run; if the judge has `a`, put `provided-crates"), "{refusal}");
+    }
 }

@@ -1,125 +1,203 @@
 //! Turns a solution and its libraries into one file.
 //!
 //! ```text
-//! load -> resolve -> link  -> print
-//!                 -> prune ->
+//! load -> resolve -> prune -> link -> print
 //! ```
 //!
-//! `load` makes a tree of tokens of each crate, and `resolve` one view of them all. `link` and
-//! `prune` only consult that view: one rewrites names, and the other says what `print` leaves out.
-//! The bundler runs no compiler, but `same_code` reads what one makes of a pruned bundle.
+//! `load` makes a tree of tokens of each crate, and `resolve` one graph of all their items. `prune`
+//! tells which of those the program uses, `link` rewrites the crates into one, and `print` writes
+//! the part that is wanted. The bundler runs no compiler, but reads what one says: `editions` the
+//! migration lints, and `same_code` the code made of a pruned bundle.
 
 mod dependencies;
 mod editions;
-mod error;
 mod expand;
+mod ids;
 mod link;
 mod load;
 mod print;
 mod prune;
+mod refusal;
 mod resolve;
 mod same_code;
-mod selection;
+mod stdout;
 mod syntax;
 #[cfg(test)]
 mod testing;
-mod traps;
 
-use link::{Linked, Namings};
+use std::path::PathBuf;
+
+use dependencies::Dependencies;
+use editions::Drops;
+use ids::{CrateId, NodeId, SOLUTION};
+use link::Linked;
 use print::{Printer, Spacing};
-use resolve::Program;
-use syntax::item::header_length;
+use prune::{Pruner, Subset};
+use resolve::Graph;
+use syntax::item::{header_length, ItemKind};
 
-pub use error::{Cause, Refusal, Warning};
 pub use load::Sources;
 pub use print::Listing;
+pub use prune::Pruning;
+pub use refusal::Refusal;
 pub use same_code::same_code;
-pub use selection::{Pruning, Reach, Selection};
 pub use syntax::Origin;
 
 pub struct Bundle<'a> {
-    program: Program<'a>,
+    graph: Graph<'a>,
+    dependencies: Dependencies,
+    pruner: Pruner,
+    /// The solution, and the code of the libraries that may run. Only this is ever refused.
+    used: Subset,
+    drops: Drops,
     linked: Linked,
-    /// By node, the code that needs a crate which the bundle cannot hold.
-    unfit: Vec<bool>,
-    /// What may behave differently from Cargo's build, whatever is pruned.
-    pub warnings: Vec<Warning>,
+    is_sole_writer: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
-    Plain,
-    Squeezed,
-    /// For the compiler's check: what is kept stands where it does in the whole bundle, so that
-    /// `line!` and the places of panics are the same in both.
-    Aligned,
+/// What a bundle's text holds, and in what form.
+#[derive(Clone)]
+pub struct Recipe {
+    pub pruning: Pruning,
+    pub squeezing: Squeezing,
+    /// Turned off for the whole file.
+    pub allowed_lints: Vec<String>,
+    /// The lines where the compiler has found errors. Unused items there are left out.
+    pub errors: Vec<Origin>,
+}
+
+/// Whose code loses its whitespace.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Squeezing {
+    None,
+    Libraries,
+    /// Also the files that the solution declares with `mod`, which are then pruned too.
+    OwnFiles,
+}
+
+impl Recipe {
+    pub fn new(pruning: Pruning) -> Self {
+        Self { pruning, squeezing: Squeezing::None, allowed_lints: Vec::new(), errors: Vec::new() }
+    }
 }
 
 impl<'a> Bundle<'a> {
     pub fn new(sources: &'a Sources) -> Result<Self, Refusal> {
-        let program = Program::resolve(sources);
-        let namings = Namings::new(&program);
-        let unfit = prune::unfit::for_want_of_crates(&program, &namings)?;
-        let linked = link::link(&program, &namings.libraries(), sources)?;
-        let warnings = namings.warnings();
-        Ok(Self { program, linked, unfit, warnings })
+        let graph = Graph::resolve(sources);
+        let dependencies = Dependencies::new(&graph);
+        let pruner = Pruner::new(&graph, &dependencies.names_absent_crate);
+        let libraries = dependencies.libraries(&graph, &pruner.needed)?;
+        let used = Subset::new(&graph, pruner.may_run(&graph, &|_| true));
+        let is_sole_writer = stdout::is_sole_writer(&graph, &pruner, &used.nodes);
+        let drops = Drops::new(&graph, &used.nodes);
+        let linked = link::link(&graph, &libraries, &used, &drops, is_sole_writer)?;
+        Ok(Self { graph, dependencies, pruner, used, drops, linked, is_sole_writer })
+    }
+
+    /// Whether surely no code but `cp-io`'s reaches standard output, under the judge's conditions.
+    pub fn is_sole_writer(&self) -> bool {
+        self.is_sole_writer
     }
 
     /// The places among the units of the libraries that the whole bundle holds.
     pub fn libraries(&self) -> Vec<usize> {
-        self.linked.libraries.iter().map(|library| library.root).collect()
+        self.linked.libraries.iter().map(|library| library.krate.0).collect()
     }
 
-    /// The path and text of each file of a unit.
-    pub fn files(&self, unit: usize) -> &[(&'static str, &'static str)] {
-        &self.program.crates[unit].files
+    /// The real path of each source file of the solution.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        self.graph.sources.crates[SOLUTION].files.clone()
     }
 
-    /// Where the solution may lose or reorder what it gives to the writer of `cp_io::run`.
-    pub fn output_traps(&self) -> Vec<Warning> {
-        traps::find(&self.program, &self.unfit)
+    pub fn print(&self, recipe: &Recipe) -> Listing {
+        match recipe.squeezing {
+            Squeezing::None => self.print_with(recipe, Spacing::Kept, Spacing::Kept),
+            Squeezing::Libraries => self.print_with(recipe, Spacing::Kept, Spacing::Squeezed),
+            Squeezing::OwnFiles => {
+                self.print_with(recipe, Spacing::FilesSqueezed, Spacing::Squeezed)
+            }
+        }
     }
 
-    /// The file's text, with `allowed_lints` turned off for all of it.
-    pub fn print(
+    /// For the compiler's check: what is kept stands where it does in the whole bundle, so that
+    /// `line!` and the places of panics are the same in both.
+    pub fn print_aligned(&self, recipe: &Recipe) -> Listing {
+        self.print_with(recipe, Spacing::Aligned, Spacing::Aligned)
+    }
+
+    /// The refusal, if bundling is to blame for `errors`, of which the first is at `place`.
+    /// `fails_alone` is a library that does not compile as a crate of its own either.
+    pub fn explain(
         &self,
-        selection: &Selection,
-        layout: Layout,
-        allowed_lints: &[String],
-    ) -> Listing {
-        let (own_spacing, spacing) = match (layout, selection.reach) {
-            (Layout::Plain, _) => (Spacing::Kept, Spacing::Kept),
-            (Layout::Aligned, _) => (Spacing::Aligned, Spacing::Aligned),
-            (Layout::Squeezed, Reach::Libraries) => (Spacing::Kept, Spacing::Squeezed),
-            (Layout::Squeezed, Reach::OwnModules) => (Spacing::FilesSqueezed, Spacing::Squeezed),
+        place: Origin,
+        errors: &str,
+        fails_alone: Option<usize>,
+    ) -> Option<Refusal> {
+        let graph = &self.graph;
+        let item = *graph.items_at(place).first()?;
+        let (krate, module) = (graph[item].krate, graph.module_of(item));
+        // The code may use a name that only a crate which is left out could tell.
+        let is_import_here = |&&(id, _): &&(NodeId, CrateId)| {
+            graph[id].scope == module && graph[id].kind != ItemKind::Value
         };
-        let solution = &self.linked.solution;
+        if let Some(&(_, absent)) = self.dependencies.build_steps.iter().find(is_import_here) {
+            return Some(self.dependencies.refuse_build_step(graph, absent).with_errors(errors));
+        }
+        let is_own_fault = fails_alone == Some(krate.0)
+            && graph.unit(krate).edition < graph.unit(SOLUTION).edition;
+        (self.has_other_edition(krate) && !is_own_fault)
+            .then(|| self.refuse_errors(krate, place, errors))
+    }
+
+    fn subset(&self, recipe: &Recipe) -> Subset {
+        let graph = &self.graph;
+        let is_linked = |krate| self.linked.libraries.iter().any(|library| library.krate == krate);
+        let absent = graph
+            .crates()
+            .into_iter()
+            .filter(|&krate| !is_linked(krate) && !graph.unit(krate).is_provided);
+        let mut broken: Vec<NodeId> = absent.map(CrateId::root).collect();
+        broken.extend(recipe.errors.iter().flat_map(|&place| graph.items_at(place)));
+        let is_in_file = |id| graph.ancestors(id).skip(1).any(|id| graph[id].is_file_module());
+        let stays = |id| recipe.squeezing != Squeezing::OwnFiles || !is_in_file(id);
+        let mut subset =
+            Subset::new(graph, self.pruner.keep(graph, recipe.pruning, &stays, &broken));
+        for reasons in &self.linked.additions {
+            subset.removed_tokens.push(!reasons.iter().any(|&reason| subset.nodes[reason]));
+        }
+        subset
+    }
+
+    fn print_with(&self, recipe: &Recipe, own_spacing: Spacing, spacing: Spacing) -> Listing {
+        let (subset, solution) = (self.subset(recipe), &self.linked.solution);
         let (header, items) = solution.tokens.split_at(header_length(&solution.tokens));
-        let mut printer = Printer::leaving_out(&selection.removed_tokens);
+        let mut printer = Printer::leaving_out(&subset.removed_tokens);
         printer.tokens(header, own_spacing);
-        if !allowed_lints.is_empty() {
+        if !recipe.allowed_lints.is_empty() {
             printer.end_line();
-            printer.push(&format!("#![allow({})]\n", allowed_lints.join(", ")));
+            printer.push(&format!("#![allow({})]\n", recipe.allowed_lints.join(", ")));
         }
         if self.linked.libraries_go_first {
-            self.print_libraries(&mut printer, selection, spacing);
+            self.print_libraries(&mut printer, &subset, spacing);
         }
         printer.tokens(items, own_spacing);
         printer.push(solution.close.before.trim_end());
         printer.end_line();
         if !self.linked.libraries_go_first {
-            self.print_libraries(&mut printer, selection, spacing);
+            self.print_libraries(&mut printer, &subset, spacing);
         }
         printer.listing
     }
 
-    fn print_libraries(&self, printer: &mut Printer, selection: &Selection, spacing: Spacing) {
+    fn print_libraries(&self, printer: &mut Printer, subset: &Subset, spacing: Spacing) {
         let first_line = printer.line();
         for library in &self.linked.libraries {
-            if selection.kept_nodes[library.root] {
+            if subset.nodes[library.krate.root()] {
+                let start = printer.listing.text.len();
                 printer.push(&library.heading);
                 printer.tokens(&library.tokens, spacing);
                 printer.end_line();
+                let package = self.graph.unit(library.krate).package.clone();
+                printer.listing.library_sizes.push((package, printer.listing.text.len() - start));
             } else if spacing == Spacing::Aligned {
                 let text = library.heading.clone() + &print::text_of(&library.tokens);
                 printer.push(&"\n".repeat(text.lines().count()));
@@ -140,7 +218,8 @@ mod tests {
     const PIECES: &str = "use |mod |pub |extern crate |impl |trait |fn |struct |type |for |as |\
         lib |a |m |self |super |crate |$crate |:: |; |, |* |$ |! |# |: |=> |< |> |= |. |1 |\
         macro_rules! m |#[macro_export] |#[macro_use] |#[cfg(test)] |#[cfg(a)] |m!|$a:tt |$a:ty |\
-        $a:item |$a |cfg!|env!|include!|thread_local!|feature |use lib::|() => |cp_io::run";
+        $a:item |$a |cfg!|env!|include!|thread_local!|feature |use lib::|() => |cp_io::run|\
+        if let |else |impl Drop for a |ONLINE_JUDGE |stringify!|#[cfg_attr(test, a)] ";
 
     fn soup(rng: &mut Rng, depth: usize) -> String {
         let pieces: Vec<&str> = PIECES.split('|').collect();
@@ -166,13 +245,13 @@ mod tests {
                 "macro_rules! m {{ ($($a:tt)*) => {{ {rule} }} }}\nm!({library});\n{library}"
             );
             let solution = format!("use lib::*;\n{solution}");
-            let crates =
+            let mut crates =
                 Crates::new(&[("app", &solution), ("lib", &library), ("cp_io", "pub fn run() {}")]);
+            crates.units[1].edition = *rng.pick(&[2015, 2018, 2021, 2024]);
             let Ok(bundle) = crates.try_bundle() else { continue };
-            bundle.output_traps();
             let [pruned, whole] = [Pruning::Bold, Pruning::None].map(|pruning| {
-                let selection = bundle.select(pruning, Reach::OwnModules);
-                bundle.print(&selection, Layout::Aligned, &[]).text.lines().count()
+                let recipe = Recipe { squeezing: Squeezing::OwnFiles, ..Recipe::new(pruning) };
+                bundle.print_aligned(&recipe).text.lines().count()
             });
             assert_eq!(pruned, whole, "{solution}\n{library}");
             printed += 1;

@@ -10,8 +10,8 @@
 use std::ops::Range;
 
 use crate::syntax::lexer::count_newlines;
-use crate::syntax::role::Role;
-use crate::syntax::{Kind, Origin, Token, Tokens};
+use crate::syntax::neighbours::GroupKind;
+use crate::syntax::{Origin, Token, TokenKind, Tokens};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spacing {
@@ -30,6 +30,8 @@ pub struct Listing {
     pub text: String,
     /// The lines, counted from 1, that hold the libraries.
     pub library_lines: Range<usize>,
+    /// The package of each library, and its bytes.
+    pub library_sizes: Vec<(String, usize)>,
     /// The path of each module, and its bytes without those of the modules in it.
     pub module_sizes: Vec<(String, usize)>,
     /// For each line but the last.
@@ -39,12 +41,7 @@ pub struct Listing {
 impl Listing {
     /// Where a line, counted from 1, came from.
     pub fn origin(&self, line: usize) -> Option<Origin> {
-        let origin = *self.origins.get(line.checked_sub(1)?)?;
-        if origin.file.is_empty() {
-            None
-        } else {
-            Some(origin)
-        }
+        self.origins.get(line.checked_sub(1)?).copied().filter(|origin| !origin.file.is_empty())
     }
 }
 
@@ -54,7 +51,7 @@ pub struct Printer<'a> {
     /// By id, the tokens to leave out.
     removed: &'a [bool],
     line_origin: Origin,
-    previous: Option<(Kind, &'static str)>,
+    previous: Option<(TokenKind, &'static str)>,
     module_path: Vec<&'static str>,
     /// The bytes that `module_sizes` accounts for.
     counted: usize,
@@ -97,8 +94,8 @@ impl<'a> Printer<'a> {
         // The first that is printed takes the place of any that were left out in front of it.
         let mut first_gap = tokens.first().map(|first| first.before);
         for (index, token) in tokens.iter().enumerate() {
-            let is_needless = spacing == Spacing::Squeezed && token.kind == Kind::DocComment;
-            if is_needless || token.id < self.removed.len() && self.removed[token.id] {
+            let is_needless = spacing == Spacing::Squeezed && token.kind == TokenKind::DocComment;
+            if is_needless || self.removed.get(token.id.0) == Some(&true) {
                 if spacing == Spacing::Aligned {
                     self.blank(token);
                     first_gap = None;
@@ -114,21 +111,21 @@ impl<'a> Printer<'a> {
 
     fn group(&mut self, tokens: &[Token], index: usize, outer: Spacing) {
         let Some(group) = &tokens[index].group else { return };
-        let role = Role::of(tokens, index);
+        let kind = GroupKind::of(tokens, index);
         let spacing = match outer {
-            Spacing::Squeezed if role.is_macro() => Spacing::Narrowed,
-            Spacing::FilesSqueezed if role == Role::Module && tokens[index].holds_file() => {
+            Spacing::Squeezed if kind.is_macro() => Spacing::Narrowed,
+            Spacing::FilesSqueezed if kind == GroupKind::Module && tokens[index].holds_file() => {
                 Spacing::Squeezed
             }
             _ => outer,
         };
         let (start, counted) = (self.listing.text.len(), self.counted);
-        if role == Role::Module {
+        if kind == GroupKind::Module {
             self.module_path.push(tokens.behind(index, 1));
         }
         self.tokens(&group.tokens, spacing);
         self.token(&group.close, group.close.before, spacing);
-        if role == Role::Module {
+        if kind == GroupKind::Module {
             let size = self.listing.text.len() - start - (self.counted - counted);
             self.listing.module_sizes.push((self.module_path.join("::"), size));
             self.counted += size;
@@ -161,12 +158,12 @@ impl<'a> Printer<'a> {
     fn gap(&self, token: &Token, before: &'static str, spacing: Spacing) -> &'static str {
         let is_kept = !matches!(spacing, Spacing::Squeezed | Spacing::Narrowed);
         let Some((kind, text)) = self.previous else { return if is_kept { before } else { "" } };
-        if kind == Kind::DocComment && text.starts_with("//") && !before.starts_with('\n') {
+        if kind == TokenKind::DocComment && text.starts_with("//") && !before.starts_with('\n') {
             "\n"
         } else if before.is_empty() {
             // An edit may have put two words side by side, as when `cfg!(a)as u8` is decided.
-            let would_fuse =
-                matches!(kind, Kind::Ident | Kind::Literal) && token.kind == Kind::Ident;
+            let would_fuse = matches!(kind, TokenKind::Ident | TokenKind::Literal)
+                && token.kind == TokenKind::Ident;
             if would_fuse {
                 " "
             } else {
@@ -186,13 +183,13 @@ impl<'a> Printer<'a> {
 }
 
 /// Whether two tokens stay themselves with no space between them.
-fn may_touch(left: (Kind, &str), right: (Kind, &str)) -> bool {
+fn may_touch(left: (TokenKind, &str), right: (TokenKind, &str)) -> bool {
     let stands_alone = |text| matches!(text, "(" | ")" | "[" | "]" | "{" | "}" | "," | ";");
     match (left, right) {
-        ((Kind::DocComment, _), _) => false,
+        ((TokenKind::DocComment, _), _) => false,
         ((_, left), (_, right)) if stands_alone(left) || stands_alone(right) => true,
-        ((Kind::Punct, _), (Kind::Punct, _)) => false,
-        ((Kind::Punct, text), _) | (_, (Kind::Punct, text)) => text != "#" && text != ".",
+        ((TokenKind::Punct, _), (TokenKind::Punct, _)) => false,
+        ((TokenKind::Punct, text), _) | (_, (TokenKind::Punct, text)) => text != "#" && text != ".",
         _ => false,
     }
 }
@@ -205,10 +202,10 @@ mod tests {
     /// Leaves out the tokens whose text is `gone`.
     fn print(text: &'static str, spacing: Spacing) -> Listing {
         let mut file = lex(text, "file", 0).unwrap();
-        file.number(&mut 0);
-        let mut removed = vec![false; file.close.id];
+        file.number(&mut crate::ids::TokenId(0));
+        let mut removed = vec![false; file.close.id.0];
         file.tokens
-            .each(&mut |tokens, index| removed[tokens[index].id] = tokens[index].text == "gone");
+            .each(&mut |tokens, index| removed[tokens[index].id.0] = tokens[index].text == "gone");
         let mut printer = Printer::leaving_out(&removed);
         printer.tokens(&file.tokens, spacing);
         printer.end_line();

@@ -4,7 +4,7 @@ use cp_system::{Scratch, Snapshot};
 use cp_toolchain::Unit;
 
 use crate::syntax::{code, Group, Token};
-use crate::{Bundle, Layout, Pruning, Reach, Refusal, Sources};
+use crate::{Bundle, Pruning, Recipe, Refusal, Sources};
 
 /// Each crate depends on all that follow it, and the first is the solution.
 pub struct Crates {
@@ -57,8 +57,7 @@ impl Crates {
     }
 
     pub fn text(&self, pruning: Pruning) -> Code {
-        let bundle = self.bundle();
-        Code::of(&bundle.print(&bundle.select(pruning, Reach::Libraries), Layout::Plain, &[]).text)
+        Code::of(&self.bundle().print(&Recipe::new(pruning)).text)
     }
 
     pub fn whole(&self) -> Code {
@@ -105,7 +104,7 @@ impl Code {
 /// Asserts that `pass` makes `after` of `before`.
 #[track_caller]
 pub fn assert_rewrites(pass: &dyn Fn(&mut Group), before: &str, after: &str) {
-    let mut group = Group { tokens: code(before), ..Group::empty() };
+    let mut group = Group::of(code(before));
     pass(&mut group);
     assert_eq!(Code::of_tokens(&group.tokens), Code::of(after));
 }

@@ -1,8 +1,8 @@
 //! The solution with overflow checks, built in a fraction of the time that its bundle takes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use cp_bundler::{Layout, Pruning, Reach};
+use cp_bundler::{Pruning, Recipe};
 use cp_judge::Executable;
 use cp_system::{files, text};
 use cp_toolchain::diagnostics::{self, Message};
@@ -35,14 +35,14 @@ impl Quick {
         let _progress = Progress::showing(&format!("{}: compiling", job.name));
         let (libraries, own_files, is_sole_writer, may_hide_panics) =
             job.with_bundle(|bundle| {
-                let own_files: Vec<PathBuf> =
-                    bundle.files(0).iter().map(|(path, _)| path.into()).collect();
-                let used = bundle.print(
-                    &bundle.select(Pruning::Bold, Reach::Libraries),
-                    Layout::Plain,
-                    &[],
-                );
-                Ok((bundle.libraries(), own_files, false, used.text.contains("set_hook")))
+                let may_hide_panics =
+                    bundle.print(&Recipe::new(Pruning::Bold)).text.contains("set_hook");
+                Ok((
+                    bundle.libraries(),
+                    bundle.own_files(),
+                    bundle.is_sole_writer(),
+                    may_hide_panics,
+                ))
             })?;
         let Job { compiler, name, units, flags, stack, sources, .. } = job;
         let build = QuickBuild {

@@ -61,15 +61,23 @@ fn a_compiler_that_gives_no_llvm_ir_gets_the_whole_bundle() {
 }
 
 #[test]
-fn a_bundle_over_the_limit_is_reported_with_its_largest_modules() {
+fn a_bundle_over_the_limit_is_reported_by_crate_and_then_by_module() {
     let library = format!(
         "mod small {{ pub const A: usize = 0; }} mod large {{ pub const B: &str = \"{}\"; }}
          pub fn answer() -> (usize,) {{ (small::A + large::B.len(),) }}",
         "x".repeat(2000)
     );
     let run = with_library("source-limit-bytes = 1000", &library).run(&["bundle"]);
-    let text = run.expect(1, &["its largest modules", "lib::large", "lib::small"]).text;
-    assert!(text.find("lib::large") < text.find("lib::small"), "{text}");
+    let order = [
+        "its largest crates",
+        "  lib\n",
+        "  app\n",
+        "its largest modules",
+        "lib::large",
+        "lib::small",
+    ];
+    let text = run.expect(1, &order).text;
+    assert!(order.windows(2).all(|pair| text.find(pair[0]) < text.find(pair[1])), "{text}");
 }
 
 #[test]
@@ -93,21 +101,4 @@ fn a_git_dependency_bundles() {
     sandbox.package("app", &format!("[package.metadata.judge]\n[dependencies]\nlib.git = {url:?}"));
     let mut judge = sandbox.scripts(&["judge"]);
     crate::sandbox::Run::of(judge.env("CARGO_HOME", sandbox.root.join("home"))).expect(0, &["AC"]);
-}
-
-#[test]
-fn exit_and_println_beside_the_writer_are_warned_of() {
-    let source = "fn main() { cp_io::run(|_, output| {\n\
-        output.line(3);\n\
-        println!(\"4\");\n\
-        std::process::exit(0)\n\
-    }) }";
-    Sandbox::with_cp_io(source).run(&["bundle"]).expect(
-        0,
-        &[
-            "app/src/main.rs:3: `println!` overtakes",
-            "main.rs:4: `process::exit` loses",
-            "`output.exit()`",
-        ],
-    );
 }

@@ -5,11 +5,10 @@
 //!
 //! - `@present`, `@absent`: lines that the pruned bundle must and must not hold.
 //! - `@refused`: bundling must fail and say these lines.
-//! - `@warned`: it must succeed and say these lines, whatever the bundle prints.
 //! - `@output`: what the bundle must print, where Cargo's local build prints something else.
 //! - `@table`: lines for `[package.metadata.judge]`.
 //! - `@whole`: the compiler must reject every pruning. In all other cases it must vouch for one.
-//! - `@pruned-only`: unused code stands in the way of `--keep-unused`.
+//! - `@broken-unused`: some unused code does not compile, and even `--keep-unused` leaves it out.
 //! - `@needs-2024`: only a compiler that has that edition can run the case.
 //! - `@windows`: save the sources with a byte order mark and CRLF.
 
@@ -35,9 +34,6 @@ fn check(case: &str) {
         sandbox.write("target/bundles/app.rs", "stale");
         sandbox.run(&["bundle", "app"]).expect(1, &lines("@refused"));
         return assert!(!sandbox.has("target/bundles/app.rs"));
-    } else if sections.contains_key("@warned") {
-        sandbox.run(&["bundle", "app"]).expect(0, &lines("@warned"));
-        return;
     }
     let output = match sections.get("@output") {
         Some(output) => output.to_string(),
@@ -53,7 +49,9 @@ fn check(case: &str) {
     assert!(!bundle.contains(env!("CARGO_TARGET_TMPDIR")), "{bundle}");
     lines("@present").iter().for_each(|line| assert!(bundle.contains(line), "no {line}: {bundle}"));
     lines("@absent").iter().for_each(|line| assert!(!bundle.contains(line), "{line}: {bundle}"));
-    if !sections.contains_key("@pruned-only") && bundle.contains("\npub mod ") {
+    if sections.contains_key("@broken-unused") {
+        sandbox.run(&["judge", "--keep-unused"]).expect(0, &["AC"]);
+    } else if bundle.contains("\npub mod ") {
         // A limit that the whole libraries only meet when squeezed tests both at once.
         let size =
             sandbox.run(&["bundle", "--keep-unused", "--output=-"]).expect(0, &[]).stdout.len();
@@ -123,6 +121,12 @@ cases! {
     features_and_tests,
     features_of_build_tool,
     file_named_in_private_macro,
+    generic_library_in_2024,
+    glob_of_std_hides_dependency,
+    glob_of_std_hides_dependency_of_the_solution,
+    if_let_of_2021_keeps_its_meaning,
+    if_let_of_2024_drops_before_else,
+    if_let_of_2024_keeps_its_meaning,
     impl_after_punctuation,
     import_of_generated_type,
     includes,
@@ -135,10 +139,12 @@ cases! {
     macro_reexports_dependency,
     macros_as_arguments_and_results,
     macros_by_path_and_macro_use,
+    macros_that_only_look_doubtful,
     member_after_repetition,
     module_layouts,
     module_named_as_its_crate,
     older_edition,
+    older_fragments_keep_their_meaning,
     older_library_in_2024,
     online_judge_is_decided,
     override_of_std_macro_lost,
@@ -149,19 +155,42 @@ cases! {
     pruning_keeps_what_acts_unnamed,
     pruning_removes_the_unused,
     receiver_misread,
+    refused_allocator_of_unlinked_crate,
+    refused_borrow_in_a_block_operand,
     refused_build_script,
+    refused_capture_by_a_pattern,
+    refused_capture_in_older_solution,
+    refused_condition_turned_into_text,
     refused_crate_as_macro_argument,
     refused_cyclic_module,
+    refused_dependency_of_another_platform,
+    refused_drop_order_of_a_generic_tail,
+    refused_drop_order_of_a_tail,
+    refused_edition_capture_of_rc,
     refused_edition_change,
+    refused_edition_change_in_exported_macro,
     refused_edition_lint_misses_release_code,
     refused_error_of_another_edition,
+    refused_feature_as_a_keyword,
+    refused_feature_as_a_word,
     refused_feature_made_by_a_macro,
+    refused_feature_of_another_platform,
     refused_feature_test_in_two_steps,
+    refused_file_turned_into_text,
+    refused_glob_of_a_provided_crate,
+    refused_hidden_item_in_a_shared_macro,
     refused_hidden_method_in_a_shared_macro,
     refused_machine_variable,
     refused_macro_with_two_meanings,
+    refused_method_that_std_would_hide,
     refused_missing_module,
+    refused_module_in_macro_called_twice,
+    refused_module_wrapped_by_a_macro,
     refused_newer_edition,
+    refused_newer_fragment,
+    refused_online_judge_as_a_word,
+    refused_online_judge_through_two_macros,
+    refused_panic_in_exported_macro,
     refused_procedural_macro,
     refused_solution_on_2015,
     refused_two_macros_of_one_name,
@@ -173,10 +202,11 @@ cases! {
     the_check_keeps_a_whole_vtable,
     unused_code_may_fail_in_the_edition,
     unused_code_may_need_a_barred_crate,
+    unused_code_may_need_a_newer_edition,
+    unused_code_may_need_another_platform,
+    unused_code_of_another_edition_may_need_a_build_script,
+    unused_members_may_need_a_newer_edition,
     use_not_an_import,
-    warned_allocator_of_unlinked_crate,
-    warned_edition_capture_of_rc,
-    warned_of_an_unsure_lint,
     ways_to_name,
     write_macro_renamed,
 }

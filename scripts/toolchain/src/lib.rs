@@ -14,7 +14,7 @@ use cp_system::Result;
 
 pub use cargo::on_wait;
 pub use compiler::{
-    diagnostics, Built, Compiled, Compiler, Finding, Flags, Linted, QuickBuild, SOURCE_NAME,
+    diagnostics, Built, Compiled, Compiler, Finding, Flags, QuickBuild, SOURCE_NAME,
 };
 pub use package::{Package, Target, TargetKind};
 pub use provided::Provided;

@@ -24,7 +24,8 @@ pub struct Package {
     pub(crate) features: Vec<(String, Vec<String>)>,
     /// The key in the manifest of each optional dependency, and its package.
     pub(crate) optional_dependencies: Vec<(String, String)>,
-    pub(crate) has_platform_dependencies: bool,
+    /// The name in code of each dependency that only some platforms have.
+    pub(crate) platform_dependencies: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,10 +74,14 @@ impl Package {
         let mut fields = Vec::from(PASSED_FIELDS.map(|key| (key, json[key].text().into())));
         let authors: Vec<&str> = json["authors"].items().iter().map(Json::text).collect();
         fields.push(("authors", authors.join(":")));
-        let is_for_some_platforms = |dependency: &Json| {
+        let is_for_some_platforms = |dependency: &&Json| {
             dependency["kind"] == Json::Null
                 && dependency["target"].as_str().is_some_and(|target| target != "cfg(any())")
         };
+        let platform_dependencies =
+            json["dependencies"].items().iter().filter(is_for_some_platforms);
+        let name_in_code =
+            |each: &Json| each["rename"].as_str().unwrap_or(each["name"].text()).replace('-', "_");
         let mut features = Vec::new();
         for (name, turned_on) in json["features"].members() {
             let turned_on = turned_on.items().iter().map(|each| each.text().into());
@@ -105,10 +110,7 @@ impl Package {
             dependencies: Vec::new(),
             features,
             optional_dependencies,
-            has_platform_dependencies: json["dependencies"]
-                .items()
-                .iter()
-                .any(is_for_some_platforms),
+            platform_dependencies: platform_dependencies.map(name_in_code).collect(),
         }
     }
 

@@ -29,7 +29,8 @@ pub struct Unit {
     pub is_from_registry: bool,
     pub is_proc_macro: bool,
     pub has_build_script: bool,
-    pub has_platform_dependencies: bool,
+    /// The name in this crate of each dependency that only some platforms have.
+    pub platform_dependencies: Vec<String>,
 }
 
 /// For each package of a build, by name and version.
@@ -40,7 +41,7 @@ impl Workspace {
     pub fn units(&self, package: &Package, program: &Target) -> Result<Vec<Unit>> {
         self.check_resolved()?;
         let has_choices =
-            |each: &&Package| !each.features.is_empty() || each.has_platform_dependencies;
+            |each: &&Package| !each.features.is_empty() || !each.platform_dependencies.is_empty();
         let mut features = None;
         if self.closure(package, program, None).iter().any(has_choices) {
             features = Some(features_of_build(package, program)?);
@@ -175,7 +176,7 @@ impl Unit {
                 .is_some_and(|source| !source.starts_with("git+")),
             is_proc_macro: target.kind == TargetKind::ProcMacro,
             has_build_script: package.targets_of(TargetKind::BuildScript).next().is_some(),
-            has_platform_dependencies: package.has_platform_dependencies,
+            platform_dependencies: package.platform_dependencies.clone(),
             name,
         }
     }

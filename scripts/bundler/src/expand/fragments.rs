@@ -1,7 +1,7 @@
 //! How far a fragment such as `$t:ty` reaches, told without a parser by what may follow it.
 
 use crate::syntax::item::item_at;
-use crate::syntax::{Group, Kind, Token, Tokens};
+use crate::syntax::{Group, Token, TokenKind, Tokens};
 
 /// The delimiter of a fragment that one macro passes to the next. No source has it.
 pub const WRAPPED: &str = "\0";
@@ -29,8 +29,8 @@ pub fn length(kind: &str, input: &[Token]) -> Option<usize> {
     };
     match kind {
         "tt" => Some(glued_length(input)),
-        "ident" if first.kind == Kind::Ident && first.text != "_" => Some(1),
-        "lifetime" if first.kind == Kind::Lifetime => Some(1),
+        "ident" if first.kind == TokenKind::Ident && first.text != "_" => Some(1),
+        "lifetime" if first.kind == TokenKind::Lifetime => Some(1),
         "block" if first.text == "{" => Some(1),
         "literal" if first.text == "-" => Some(1 + length(kind, &input[1..])?),
         "literal" if is_literal(first) => Some(glued_length(input)),
@@ -38,7 +38,7 @@ pub fn length(kind: &str, input: &[Token]) -> Option<usize> {
         "vis" => Some(1 + usize::from(input.get(1).is_some_and(is_restriction))),
         "item" => item_length(input),
         "ty" if !is_literal(first) && first.text != "{" => type_length(input),
-        "path" if first.kind == Kind::Ident || matches!(first.text, "::" | WRAPPED) => {
+        "path" if first.kind == TokenKind::Ident || matches!(first.text, "::" | WRAPPED) => {
             type_length(input)
         }
         "pat" => phrase_length(input, &["=", "if", "in"]),
@@ -50,7 +50,7 @@ pub fn length(kind: &str, input: &[Token]) -> Option<usize> {
 }
 
 fn is_literal(token: &Token) -> bool {
-    token.kind == Kind::Literal || matches!(token.text, "true" | "false")
+    token.kind == TokenKind::Literal || matches!(token.text, "true" | "false")
 }
 
 /// The lexer leaves operators such as `<<=`, and numbers such as `1.5`, in pieces.
@@ -62,7 +62,7 @@ fn glued_length(input: &[Token]) -> usize {
         let is_fraction = *length == 3 && input[1].text == "." && is_literal(&input[2]);
         is_fraction && is_literal(&input[0]) || operators.split(' ').any(|each| each == text)
     };
-    if input[0].kind == Kind::Ident || input[0].group.is_some() {
+    if input[0].kind == TokenKind::Ident || input[0].group.is_some() {
         return 1;
     }
     (2..=touching).rev().find(is_one_token).unwrap_or(1)

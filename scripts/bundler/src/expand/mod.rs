@@ -12,8 +12,8 @@ mod fragments;
 #[cfg(test)]
 mod tests;
 
-use crate::syntax::role::Role;
-use crate::syntax::{Group, Kind, Name, Token, Tokens};
+use crate::syntax::neighbours::GroupKind;
+use crate::syntax::{Group, Name, Token, TokenKind, Tokens};
 use fragments::WRAPPED;
 
 /// What a variable of a rule matched.
@@ -171,7 +171,7 @@ fn unwrap_fragments(tokens: Vec<Token>) -> Vec<Token> {
     for token in tokens {
         result.push(token);
         let last = result.len() - 1;
-        if matches!(Role::of(&result, last), Role::Arguments(_)) {
+        if GroupKind::of(&result, last).is_opaque() {
             continue;
         }
         let Some(group) = &mut result[last].group else { continue };
@@ -216,7 +216,7 @@ fn capture_at<'a>(
 fn variables(tokens: &[Token]) -> Vec<Name> {
     let mut names = Vec::new();
     tokens.each(&mut |tokens, index| {
-        if tokens[index].kind == Kind::Ident && tokens.behind(index, 1) == "$" {
+        if tokens[index].kind == TokenKind::Ident && tokens.behind(index, 1) == "$" {
             names.push(tokens[index].name());
         }
     });

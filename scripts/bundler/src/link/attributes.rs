@@ -7,9 +7,8 @@
 //! ```
 
 use crate::print::text_of;
-use crate::syntax::item::{header_length, items};
-use crate::syntax::literal::string_value;
-use crate::syntax::{code, split_at_commas, Edits, Group, Token, Tokens};
+use crate::syntax::item::header_length;
+use crate::syntax::{code, split_at_commas, walk, Group, Tokens};
 
 const ONLY_FOR_ROOTS: [&str; 6] =
     ["no_std", "no_main", "crate_name", "crate_type", "type_length_limit", "macro_use"];
@@ -35,38 +34,31 @@ fn add_to_header(root: &mut Group, attribute: &str) {
 
 /// Removes the inner attributes of these names, and returns the number that one of them held.
 fn take(root: &mut Group, names: &[&str]) -> Option<u64> {
-    let mut edits = Edits::default();
-    let mut number = None;
-    let header = &root.tokens[..header_length(&root.tokens)];
-    for item in items(header) {
-        let attribute = header[item.body()].inner();
-        if names.contains(&attribute.text(0)) {
-            number = attribute.get(2).and_then(string_value).and_then(|text| text.parse().ok());
-            edits.remove(item.range());
+    let (header, mut number) = (header_length(&root.tokens), None);
+    walk(root, &mut |at| {
+        let is_in_header = at.index < header;
+        let Some(attribute) = at.take_over().filter(|_| is_in_header) else { return };
+        if names.contains(&attribute.tokens.text(0)) {
+            number = attribute.tokens.get(2).and_then(|value| value.string_value()?.parse().ok());
+            at.remove(at.attribute_range());
         }
-    }
-    edits.apply(root);
+    });
     number
 }
 
 /// The solution's lint levels now reach the libraries. This returns the lints that those must
 /// allow, and turns `forbid` into `deny`, which an `allow` can lift.
 pub fn lints_to_allow(solution: &mut Group) -> Vec<String> {
-    fn collect(tokens: &mut [Token], lints: &mut Vec<String>) {
-        for index in 0..tokens.len() {
-            if matches!(tokens.behind(index, 1), "deny" | "forbid") {
-                tokens[index - 1].text = "deny";
-                let named =
-                    split_at_commas(tokens[index].inner()).filter(|lint| lint.text(1) != "=");
-                lints.extend(named.map(|lint| text_of(lint).trim().to_owned()));
-            } else if let Some(inner) = &mut tokens[index].group {
-                collect(&mut inner.tokens, lints);
-            }
-        }
-    }
     let mut lints = Vec::new();
-    let header = header_length(&solution.tokens);
-    collect(&mut solution.tokens[..header], &mut lints);
+    let mut header = Group::of(solution.tokens.drain(..header_length(&solution.tokens)).collect());
+    walk(&mut header, &mut |at| {
+        if matches!(at.behind(1), "deny" | "forbid") {
+            at.tokens[at.index - 1].text = "deny";
+            let named = split_at_commas(at.token().inner()).filter(|lint| lint.text(1) != "=");
+            lints.extend(named.map(|lint| text_of(lint).trim().to_owned()));
+        }
+    });
+    solution.tokens.splice(..0, header.tokens);
     if !lints.iter().any(|lint| lint == "warnings") {
         lints.push("warnings".into());
     }

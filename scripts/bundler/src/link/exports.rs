@@ -15,48 +15,47 @@
 //! ```
 
 use super::patches::Patches;
-use super::Modules;
+use super::Linker;
+use crate::ids::NodeId;
 use crate::print::text_of;
-use crate::resolve::{NodeId, Program};
+use crate::resolve::Graph;
 use crate::syntax::item::{is_boundary, spelling, ItemKind};
-use crate::syntax::role::{attribute_before, rules_start, Role};
-use crate::syntax::{code, Edits, Group, Token, Tokens};
+use crate::syntax::neighbours::{attribute_before, rules_start};
+use crate::syntax::{code, Token, Tokens, Visit};
 
-pub fn rename(program: &Program, modules: &Modules, patches: &mut Patches) {
-    for (id, node) in program.nodes.iter().enumerate() {
-        if !node.is_exported_macro() || !modules.contains_key(&node.home) {
-            continue;
-        }
-        let (conditions, name) = (conditions(program, id), spelling(node.name));
-        if node.is_in_macro {
-            let around = program.ancestors(id).filter(|&id| program[id].kind == ItemKind::Module);
-            for module in around {
-                let Some(parent) = program[module].parent else { continue };
-                let path = format!("self::{}::{name}", spelling(program[module].name));
-                let import = format!("{conditions}pub(crate) use {path};");
-                patches.append(&program[program.module_of(parent)], import, id);
+impl Linker<'_> {
+    pub(super) fn rename_exported_macros(&self, patches: &mut Patches) {
+        let graph = self.graph;
+        for id in graph.ids().into_iter().filter(|&id| graph[id].is_exported_macro()) {
+            let node = &graph[id];
+            let Some(library) = self.modules.name(node.krate) else { continue };
+            let (conditions, name) = (conditions(graph, id), spelling(node.name));
+            if node.is_in_macro {
+                for module in graph.ancestors(id).filter(|&id| graph[id].kind == ItemKind::Module) {
+                    let Some(parent) = graph[module].parent else { continue };
+                    let path = format!("self::{}::{name}", spelling(graph[module].name));
+                    let import = format!("{conditions}pub(crate) use {path};");
+                    patches.append(&graph[graph.module_of(parent)], import, id);
+                }
+            } else if let Some(bang) = node.tokens.iter().position(|token| token.text == "!") {
+                let unique = unique_name(library, node.name);
+                let import = format!("{conditions}pub use crate::{unique} as {name};");
+                patches.append(&graph[node.krate.root()], import, id);
+                patches.replace(&node.tokens[bang + 1], unique);
             }
-        } else if let Some(bang) = node.tokens.iter().position(|token| token.text == "!") {
-            let unique = unique_name(&modules[&node.home], node.name);
-            let import = format!("{conditions}pub use crate::{unique} as {name};");
-            patches.append(&program[node.home], import, id);
-            patches.replace(&node.tokens[bang + 1], unique);
         }
     }
-}
 
-/// The path in the bundle of a library's exported macro. `None` for any other node.
-pub fn path_of(program: &Program, modules: &Modules, id: NodeId) -> Option<String> {
-    let node = &program[id];
-    if !node.is_exported_macro() {
-        return None;
+    /// The path in the bundle of a library's exported macro. `None` for any other node.
+    pub(super) fn path_of_exported_macro(&self, id: NodeId) -> Option<String> {
+        let node = Some(&self.graph[id]).filter(|node| node.is_exported_macro())?;
+        let library = self.modules.name(node.krate)?;
+        Some(if node.is_in_macro {
+            format!("crate::{}::{}", spelling(library), spelling(node.name))
+        } else {
+            format!("crate::{}", unique_name(library, node.name))
+        })
     }
-    let module = modules.get(&node.home)?;
-    Some(if node.is_in_macro {
-        format!("crate::{}::{}", spelling(module), spelling(node.name))
-    } else {
-        format!("crate::{}", unique_name(module, node.name))
-    })
 }
 
 /// The length keeps `a_b` with `c` apart from `a` with `b_c`.
@@ -65,9 +64,9 @@ fn unique_name(module: &str, name: &str) -> String {
 }
 
 /// The `#[cfg]`s that are written on a node and on all around it.
-fn conditions(program: &Program, id: NodeId) -> String {
-    let written = program.ancestors(id).filter(|&id| !program[id].is_in_macro);
-    as_conditions(&mut written.flat_map(|id| program[id].attributes()))
+fn conditions(graph: &Graph, id: NodeId) -> String {
+    let written = graph.ancestors(id).filter(|&id| !graph[id].is_in_macro);
+    as_conditions(&mut written.flat_map(|id| graph[id].attributes()))
 }
 
 fn as_conditions(attributes: &mut dyn Iterator<Item = &[Token]>) -> String {
@@ -75,40 +74,16 @@ fn as_conditions(attributes: &mut dyn Iterator<Item = &[Token]>) -> String {
     conditions.map(|condition| ["#[", &text_of(condition), "] "].concat()).collect()
 }
 
-/// Treats the exported macros within the rules and arguments of other macros.
-pub fn share_generated(group: &mut Group) {
-    for index in 0..group.tokens.len() {
-        let role = Role::of(&group.tokens, index);
-        match &mut group.tokens[index].group {
-            Some(inner) if role.is_macro() => share_in_place(inner),
-            Some(inner) => share_generated(inner),
-            None => {}
-        }
-    }
-}
-
-fn share_in_place(group: &mut Group) {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        if let Some(inner) = &mut group.tokens[index].group {
-            share_in_place(inner);
-        }
-        let tokens = &group.tokens;
-        if Role::of(tokens, index) != Role::Rules {
-            continue;
-        }
-        let keyword = rules_start(tokens, index);
-        let Some(export) = attribute_before(tokens, keyword, "macro_export") else { continue };
-        edits.remove(export - 1..export + 1);
-
-        let start = (0..keyword).rev().find(|&start| is_boundary(tokens, start)).unwrap_or(0);
-        let conditions = as_conditions(&mut tokens[start..keyword].iter().map(Token::inner));
-        let import =
-            format!(" {conditions}pub(crate) use{};", text_of(&tokens[keyword + 2..index]));
-        let last = index + usize::from(tokens.text(index + 1) == ";");
-        edits.replace(last..last + 1, [vec![tokens[last].clone()], code(import)].concat());
-    }
-    edits.apply(group);
+/// Takes the rules at hand, which are within another macro's rules or arguments.
+pub fn share_generated_macro(at: &mut Visit) {
+    let (tokens, index) = (&*at.tokens, at.index);
+    let keyword = rules_start(tokens, index);
+    let Some(export) = attribute_before(tokens, keyword, "macro_export") else { return };
+    let start = (0..keyword).rev().find(|&start| is_boundary(tokens, start)).unwrap_or(0);
+    let conditions = as_conditions(&mut tokens[start..keyword].iter().map(Token::inner));
+    let import = format!(" {conditions}pub(crate) use{};", text_of(&tokens[keyword + 2..index]));
+    at.remove(export - 1..export + 1);
+    at.insert_after(index + usize::from(at.ahead(1) == ";"), code(import));
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Gives each module the names that came to it from afar: dependencies, and exported macros by
+//! Gives each module the names that it had without an import: dependencies, and exported macros by
 //! textual scope or `#[macro_use]`. Paths and calls stay as written, so rustc's own scoping still
 //! decides about locals and about the calls in a macro's rules.
 //!
@@ -11,71 +11,98 @@
 //!                                        }
 //! ```
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::patches::Patches;
-use super::paths::{import_as, Anchors};
-use super::{exports, Modules};
-use crate::dependencies::{refusal, SOLUTION};
-use crate::error::{Cause, Refusal};
-use crate::resolve::{Mention, NodeId, Program, Space, Usage};
+use super::paths::import_as;
+use super::Linker;
+use crate::ids::{NodeId, TokenId, SOLUTION};
+use crate::refusal::Refusal;
+use crate::resolve::{Graph, Mention, MentionKind, Namespace};
 use crate::syntax::item::{spelling, ItemKind};
 use crate::syntax::{Name, Tokens};
 
 struct Supplier<'a> {
-    program: &'a Program<'a>,
-    modules: &'a Modules,
+    graph: &'a Graph<'a>,
+    linker: &'a Linker<'a>,
     patches: &'a mut Patches,
     /// Each module with the macros of std that it calls.
     std_calls: HashSet<(NodeId, Name)>,
 }
 
-pub fn supply(
-    program: &Program,
-    modules: &Modules,
-    anchors: &HashMap<usize, Anchors>,
-    patches: &mut Patches,
-) -> Result<(), Refusal> {
-    let mentions = program.mentions();
-    let mut supplier = Supplier { program, modules, patches, std_calls: HashSet::new() };
-    for (node, mention) in &mentions {
-        if mention.usage == Usage::Call && mention.path.len() == 1 && mention.targets.is_empty() {
-            supplier.std_calls.insert((program.module_of(*node), mention.path[0]));
+impl Linker<'_> {
+    pub(super) fn supply_imports(&self, patches: &mut Patches) -> Result<(), Refusal> {
+        let graph = self.graph;
+        let mut mentions = graph.mentions();
+        mentions.retain(|&(id, _)| {
+            graph[id].krate == SOLUTION || self.modules.name(graph[id].krate).is_some()
+        });
+        let mut supplier = Supplier { graph, linker: self, patches, std_calls: HashSet::new() };
+        for &(id, mention) in mentions.iter().filter(|(id, _)| self.used.nodes[*id]) {
+            if mention.kind == MentionKind::Call
+                && mention.path.len() == 1
+                && mention.targets.is_empty()
+            {
+                supplier.std_calls.insert((graph.module_of(id), mention.path[0]));
+            }
         }
-    }
-    for (node, mention) in mentions {
-        let home = program[node].home;
-        let Some(anchors) = anchors.get(&home) else { continue };
-        supplier.dependency(node, mention, anchors);
-        for &target in &mention.from_afar {
-            let supplied = supplier.exported_macro(node, mention, target);
-            let place = program[node].site(mention).origin;
-            supplied.map_err(|cause| refusal(program.units, home, (place, cause)))?;
+        for (id, mention) in mentions {
+            if let (Err(cause), true) = (supplier.supply(id, mention), self.used.nodes[id]) {
+                return Err(graph.refuse(graph[id].krate, graph[id].site(mention).origin, &cause));
+            }
         }
+        Ok(())
     }
-    hoist_macro_use(program, modules, patches);
-    Ok(())
 }
 
 impl Supplier<'_> {
-    fn dependency(&mut self, node: NodeId, mention: &Mention, anchors: &Anchors) {
-        let program = self.program;
+    fn supply(&mut self, node: NodeId, mention: &Mention) -> Result<(), String> {
+        let graph = self.graph;
+        let externs = &self.linker.paths[graph[node].krate].externs;
         if let ["", name] = mention.path[..] {
             // `paths` replaces the name, which the import must still bind.
-            if anchors.externs.contains_key(name) && self.is_written_import(node) {
+            if externs.contains_key(name) && self.is_written_import(node) {
                 self.keep_binding(node, name);
             }
+            self.hoist_macro_use(node, mention);
         }
-        let is_crate = |&id: &NodeId| program[id].parent.is_none();
-        if !mention.from_afar.iter().any(is_crate) {
-            return;
+        if mention.implicit.iter().any(|&id| graph[id].parent.is_none()) {
+            if let Some(path) = externs.get(mention.path[0]) {
+                self.dependency(node, mention, path)?;
+            }
         }
-        let Some(path) = anchors.externs.get(mention.path[0]) else { return };
-        let is_at_hand = program.module_of(node) == SOLUTION
-            && path.strip_prefix("crate::") == Some(mention.path[0]);
-        if !is_at_hand {
-            self.import(node, mention, path, Space::Type);
+        mention.implicit.iter().try_for_each(|&target| self.exported_macro(node, mention, target))
+    }
+
+    fn dependency(&mut self, node: NodeId, mention: &Mention, path: &str) -> Result<(), String> {
+        let (graph, name) = (self.graph, mention.path[0]);
+        // A glob wins over a dependency, but not over the import that stands in for one.
+        let may_have_name = |&glob: &NodeId| self.may_import_module(glob, name);
+        if mention.is_sure() && graph.foreign_globs(node, name).iter().any(may_have_name) {
+            return Err(format!(
+                "`{name}` is a dependency, but a glob here may import that name too; write \
+                 `::{name}` for the dependency, or import the other by its name"
+            ));
         }
+        let is_at_root = graph.module_of(node) == SOLUTION.root();
+        if !is_at_root || path.strip_prefix("crate::") != Some(name) {
+            self.import(node, mention, path, Namespace::Type);
+        }
+        Ok(())
+    }
+
+    /// Takes a glob from std, or from a crate that is not in the bundle.
+    fn may_import_module(&self, glob: NodeId, name: Name) -> bool {
+        let graph = self.graph;
+        let Some(source) = graph[glob].glob_source.filter(|&source| source != graph.std()) else {
+            return graph.std_glob_has(glob, name) != Some(false);
+        };
+        graph.unit(graph[source].krate).is_provided
+            && graph.sources.provided_may_have(graph[source].krate, &mut |tokens, index| {
+                tokens[index].name() == name
+                    && matches!(tokens.behind(index, 1), "mod" | "as" | "crate" | "use" | "::")
+                    && matches!(tokens.text(index + 1), "{" | ";" | "," | "")
+            })
     }
 
     fn exported_macro(
@@ -83,31 +110,35 @@ impl Supplier<'_> {
         node: NodeId,
         mention: &Mention,
         target: NodeId,
-    ) -> Result<(), Cause> {
-        let (program, name) = (self.program, mention.path[0]);
-        let Some(path) = exports::path_of(program, self.modules, target) else { return Ok(()) };
-        let is_textual = program[target].home == program[node].home;
-        if is_textual && program[target].is_in_macro {
+    ) -> Result<(), String> {
+        let (graph, name) = (self.graph, mention.path[0]);
+        let Some(path) = self.linker.path_of_exported_macro(target) else { return Ok(()) };
+        let is_textual = graph[target].krate == graph[node].krate;
+        if is_textual && graph[target].is_in_macro {
             return Ok(());
         }
-        // Renamed, it hides no earlier macro, and its import hides std's in all of the module.
-        let module = program.module_of(node);
-        let earlier = program.textual_macros(node, program[target].position() - 1, name);
+        // Once renamed it no longer hides an earlier macro, and its import would hide std's from
+        // the whole module.
+        let module = graph.module_of(node);
+        let namesakes = graph.textual_macros(node, TokenId(graph[target].position().0 - 1), name);
         let hides_another =
-            is_textual && earlier.iter().any(|&id| !program[id].is_exported_macro());
+            is_textual && namesakes.iter().any(|&id| !graph[id].is_exported_macro());
         if hides_another && mention.is_sure() || self.std_calls.contains(&(module, name)) {
-            return Err(Cause::TwoMacrosOfOneName(name));
+            return Err(format!(
+                "`{name}!` is an exported macro and also another one here; rename one of them, or \
+                 call it by a path such as `std::{name}!`"
+            ));
         }
-        let is_at_hand = program.lookup(module, name, Space::Macro).contains(&target);
-        if mention.usage == Usage::Import || !is_at_hand {
-            self.import(node, mention, &path, Space::Macro);
+        let is_in_scope = graph.lookup(module, name, Namespace::Macro).contains(&target);
+        if mention.kind == MentionKind::Import || !is_in_scope {
+            self.import(node, mention, &path, Namespace::Macro);
         }
         Ok(())
     }
 
     /// Makes the first segment of `mention` mean what `path` does.
-    fn import(&mut self, node: NodeId, mention: &Mention, path: &str, space: Space) {
-        let (program, name) = (self.program, mention.path[0]);
+    fn import(&mut self, node: NodeId, mention: &Mention, path: &str, namespace: Namespace) {
+        let (graph, name) = (self.graph, mention.path[0]);
         if self.is_written_import(node) {
             self.patches.replace(mention.first(), path.into());
             if mention.path.len() == 1 && path.rsplit("::").next() != Some(name) {
@@ -115,45 +146,40 @@ impl Supplier<'_> {
             }
             return;
         }
-        let module = program.module_of(node);
+        let module = graph.module_of(node);
         let import = import_as(path, &spelling(name));
-        let allow = if program[module].home == SOLUTION { "#[allow(unused_imports)] " } else { "" };
-        let item = if program.lookup(module, name, space).is_empty() {
+        let allow = if graph[module].krate == SOLUTION { "#[allow(unused_imports)] " } else { "" };
+        let item = if graph.lookup(module, name, namespace).is_empty() {
             format!("{allow}use {import};")
         } else {
             // A macro has written `use name::{self}` or the like, and only a glob fits beside that.
             format!("mod __{name} {{ pub use {import}; }} {allow}pub use self::__{name}::*;")
         };
-        self.patches.append(&program[module], item, node);
+        self.patches.append(&graph[module], item, node);
     }
 
     fn is_written_import(&self, node: NodeId) -> bool {
-        self.program[node].kind == ItemKind::Import && !self.program[node].is_in_macro
+        self.graph[node].kind == ItemKind::Import && !self.graph[node].is_in_macro
     }
 
     /// Adds `as name` to an import of a crate or macro whose path now ends in another name.
     fn keep_binding(&mut self, import: NodeId, name: Name) {
-        let tokens = self.program[import].tokens;
+        let tokens = self.graph[import].tokens;
         if !tokens.has("as") && !tokens.has("*") {
             let last = tokens.len() - 1 - usize::from(tokens.behind(tokens.len(), 1) == ",");
             self.patches.follow(&tokens[last], format!(" as {}", spelling(name)));
         }
     }
-}
 
-/// Only a root may have `#[macro_use] extern crate`, and a provided crate's macros are unknown.
-fn hoist_macro_use(program: &Program, modules: &Modules, patches: &mut Patches) {
-    for node in program.nodes.iter().filter(|node| node.kind == ItemKind::ExternCrate) {
-        let Some(unit) = node.mentions[0].targets.first().and_then(|&id| program.units.get(id))
-        else {
-            continue;
+    /// Only a root may have `#[macro_use] extern crate`, and a provided crate's macros are unknown.
+    fn hoist_macro_use(&mut self, id: NodeId, mention: &Mention) {
+        let (graph, node) = (self.graph, &self.graph[id]);
+        let Some(unit) = mention.targets.first().map(|&root| graph.unit(graph[root].krate)) else {
+            return;
         };
-        if unit.is_provided
-            && modules.contains_key(&node.home)
-            && node.attribute("macro_use").is_some()
-        {
+        if unit.is_provided && node.krate != SOLUTION && node.attribute("macro_use").is_some() {
             let item = format!("#[macro_use] extern crate {} as _;", unit.name);
-            patches.append(&program[SOLUTION], item, node.home);
+            self.patches.append(&graph[SOLUTION.root()], item, node.krate.root());
         }
     }
 }

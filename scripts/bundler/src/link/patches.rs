@@ -1,26 +1,27 @@
-//! Changes to tokens that are known by id, so that a pass can go from a node straight to its text.
+//! Edits to tokens that are known by id, so that a pass can go from a node straight to its text.
 
 use std::collections::HashMap;
 
-use crate::resolve::{Node, NodeId};
-use crate::syntax::{code, Edits, Group, Token};
+use crate::ids::{NodeId, TokenId};
+use crate::resolve::Node;
+use crate::syntax::{code, walk, Group, Token};
 
 #[derive(Default)]
 pub struct Patches {
-    replaced: HashMap<usize, String>,
-    followed: HashMap<usize, String>,
-    /// By the id of a closing delimiter: each item to put in front of it, and its tokens' id.
-    appended: HashMap<usize, Vec<(String, usize)>>,
-    /// The place in `additions` of each of those, by the same id and its text.
-    places: HashMap<(usize, String), usize>,
-    /// The id of each appended item's tokens, and the nodes that need it.
-    pub additions: Vec<(usize, Vec<NodeId>)>,
-    pub last_id: usize,
+    replaced: HashMap<TokenId, String>,
+    followed: HashMap<TokenId, String>,
+    /// By a module's closing token, the items to put in front of it, with their tokens' id.
+    appended: HashMap<TokenId, Vec<(String, TokenId)>>,
+    /// The place of each of those in `additions`.
+    indices: HashMap<(TokenId, String), usize>,
+    /// For each appended item, the nodes that need it.
+    pub additions: Vec<Vec<NodeId>>,
+    last_of_sources: TokenId,
 }
 
 impl Patches {
-    pub fn new(last_id: usize) -> Self {
-        Self { last_id, ..Self::default() }
+    pub fn new(last_of_sources: TokenId) -> Self {
+        Self { last_of_sources, ..Self::default() }
     }
 
     pub fn replace(&mut self, token: &Token, text: String) {
@@ -33,38 +34,37 @@ impl Patches {
 
     /// Puts `item` at the end of `module`, once, for as long as any `reason` for it is kept.
     pub fn append(&mut self, module: &Node, item: String, reason: NodeId) {
-        let index =
-            *self.places.entry((module.end_id, item.clone())).or_insert(self.additions.len());
-        if index == self.additions.len() {
-            self.last_id += 1;
-            self.additions.push((self.last_id, Vec::new()));
-            self.appended.entry(module.end_id).or_default().push((item, self.last_id));
+        let count = self.additions.len();
+        let index = *self.indices.entry((module.last_token, item.clone())).or_insert(count);
+        if index == count {
+            self.additions.push(Vec::new());
+            let id = TokenId(self.last_of_sources.0 + 1 + index);
+            self.appended.entry(module.last_token).or_default().push((item, id));
         }
-        self.additions[index].1.push(reason);
+        self.additions[index].push(reason);
     }
 
-    pub fn apply(&self, group: &mut Group) {
-        let mut edits = Edits::default();
-        for index in 0..group.tokens.len() {
+    pub fn apply(&self, root: &mut Group) {
+        self.append_to(root);
+        walk(root, &mut |at| {
+            let id = at.token().id;
             // All the tokens that another pass has put in the place of one have its id.
-            let next_id = group.tokens.get(index + 1).map(|next| next.id);
-            let token = &mut group.tokens[index];
-            if let Some(inner) = &mut token.group {
-                self.apply(inner);
-            } else if let Some(text) = self.replaced.get(&token.id) {
-                let more = self.followed.get(&token.id).map_or("", String::as_str);
-                edits.replace(index..index + 1, code(format!("{text}{more}")));
-            } else if let Some(more) = self.followed.get(&token.id) {
-                if next_id != Some(token.id) {
-                    edits.replace(index..index + 1, code(format!("{}{more}", token.text)));
-                }
+            let is_last = at.tokens.get(at.index + 1).map(|next| next.id) != Some(id);
+            let more = self.followed.get(&id).filter(|_| is_last).map_or("", String::as_str);
+            if let Some(text) = self.replaced.get(&id) {
+                at.replace_token(format!("{text}{more}"));
+            } else if let Some(inner) = &mut at.token().group {
+                self.append_to(inner);
+            } else if !more.is_empty() {
+                at.replace_token(format!("{}{more}", at.text()));
             }
-        }
-        edits.apply(group);
-        for &(ref item, id) in self.appended.get(&group.close.id).into_iter().flatten() {
-            group
-                .tokens
-                .extend(code(format!("\n{item}")).into_iter().map(|token| Token { id, ..token }));
+        });
+    }
+
+    fn append_to(&self, module: &mut Group) {
+        for &(ref item, id) in self.appended.get(&module.close.id).into_iter().flatten() {
+            let tokens = code(format!("\n{item}"));
+            module.tokens.extend(tokens.into_iter().map(|token| Token { id, ..token }));
         }
     }
 }

@@ -10,138 +10,103 @@
 
 use std::collections::HashMap;
 
-use super::Modules;
-use crate::dependencies::SOLUTION;
-use crate::error::{Cause, Fault};
-use crate::resolve::{NodeId, Program};
+use super::modules::Modules;
+use crate::ids::{CrateId, NodeId, SOLUTION};
+use crate::resolve::Graph;
 use crate::syntax::item::{spelling, ItemKind};
-use crate::syntax::role::{attribute_before, starts_path, Role};
-use crate::syntax::{code, Edits, Group, Token, Tokens};
+use crate::syntax::neighbours::{attribute_before, starts_path};
+use crate::syntax::{code, Tokens, Visit};
 
 /// What the outermost names of one crate mean in the bundle.
-#[derive(Clone)]
-pub struct Anchors {
-    pub home: String,
+pub struct CratePaths {
+    /// The path of the crate's own root.
+    pub root: String,
     /// The path for each name of the crate's extern prelude that is not in the bundle's.
     pub externs: HashMap<String, String>,
     /// The same for what `extern crate` can name.
     dependencies: HashMap<String, String>,
-    /// Off for rules that several crates call. A method must be hidden even then, or it would win
-    /// over a trait's in the other crates.
-    pub narrows_all: bool,
 }
 
-impl Anchors {
-    pub fn new(program: &Program, modules: &Modules, home: usize) -> Self {
-        let path_of = |root: NodeId| match (modules.get(&root), program.units.get(root)) {
-            (Some(module), _) => Some(format!("crate::{}", spelling(module))),
-            (None, Some(unit)) if unit.is_provided => Some(format!("::{}", unit.name)),
-            _ if root == SOLUTION => Some("crate".to_owned()),
-            _ => None,
-        };
-        let own_path = path_of(home).unwrap_or_default();
+impl CratePaths {
+    pub fn new(graph: &Graph, modules: &Modules, krate: CrateId) -> Self {
+        let path_of =
+            |root: NodeId| match (modules.name(graph[root].krate), graph.unit(graph[root].krate)) {
+                (Some(module), _) => Some(format!("crate::{}", spelling(module))),
+                (None, unit) if unit.is_provided => Some(format!("::{}", unit.name)),
+                _ if root == SOLUTION.root() => Some("crate".to_owned()),
+                _ => None,
+            };
+        let root = path_of(krate.root()).unwrap_or("crate".into());
         let mut dependencies = HashMap::new();
-        for (name, root) in &program.units[home].dependencies {
-            let moved = path_of(*root).filter(|path| path.strip_prefix("::") != Some(name));
+        for &(ref name, index) in &graph.unit(krate).dependencies {
+            let moved =
+                path_of(CrateId(index).root()).filter(|path| path.strip_prefix("::") != Some(name));
             dependencies.extend(moved.map(|path| (name.clone(), path)));
         }
 
         // `extern crate` in a root adds to the prelude, but only in a root that stays one.
         let mut externs = dependencies.clone();
-        let at_root = program[home].names.values().flatten().map(|&id| &program[id]);
+        let at_root = graph[krate.root()].names.values().flatten().map(|&id| &graph[id]);
         for declaration in at_root.filter(|node| node.kind == ItemKind::ExternCrate) {
             let name = declaration.name;
             match declaration.mentions[0].targets.first().and_then(|&root| path_of(root)) {
                 Some(path) => externs.insert(name.into(), path),
-                None if home == SOLUTION || matches!(name, "std" | "core") => None,
-                None => externs.insert(name.into(), format!("{own_path}::{name}")),
+                None if krate == SOLUTION || matches!(name, "std" | "core") => None,
+                None => externs.insert(name.into(), format!("{root}::{name}")),
             };
         }
-        Self { home: own_path, externs, dependencies, narrows_all: true }
+        Self { root, externs, dependencies }
     }
 
-    /// Leaves the rules of macros alone, as there these paths are the caller's.
-    pub fn rewrite(&self, group: &mut Group) -> Result<(), Fault> {
-        let mut edits = Edits::default();
-        let is_library = self.home != "crate";
-        let mut index = 0;
-        while index < group.tokens.len() {
-            let tokens = &mut group.tokens;
-            match [tokens.behind(index, 1), tokens.text(index), tokens.text(index + 1)] {
-                [_, "extern", "crate"] => index = self.extern_crate(tokens, index, &mut edits),
-                ["pub", "(", _] if is_bare_crate(tokens[index].inner()) => {
-                    if is_library && (self.narrows_all || is_on_method(tokens, index)) {
-                        edits.replace(index..index + 1, code(format!("(in {})", self.home)));
-                    }
+    /// Rewrites the path that starts at the token at hand. An error says why it cannot.
+    pub fn rewrite(&self, at: &mut Visit) -> Result<(), &'static str> {
+        match [at.behind(1), at.text(), at.ahead(1)] {
+            [_, "extern", "crate"] => self.extern_crate(at),
+            [_, "::", name] if starts_path(at.tokens, at.index) => {
+                if let Some(path) = self.externs.get(name.trim_start_matches("r#")) {
+                    at.remove(at.index..at.index + 1);
+                    at.replace(at.index + 1..at.index + 2, code(path));
                 }
-                [_, "crate", "::" | "as"] | ["in", "crate", _] if is_library => {
-                    edits.replace(index..index + 1, code(&self.home));
-                }
-                [_, "::", name] if starts_path(tokens, index) => {
-                    if let Some(path) = self.externs.get(name.trim_start_matches("r#")) {
-                        edits.remove(index..index + 1);
-                        edits.replace(index + 1..index + 2, code(path));
-                    }
-                }
-                _ => self.enter(tokens, index)?,
             }
-            index += 1;
+            _ if self.root == "crate" => {}
+            ["pub", "(", _] if matches!(at.token().inner(), [only] if only.text == "crate") => {
+                at.replace_token(format!("(in {})", self.root));
+            }
+            ["extern", "crate", _] => {}
+            [_, "crate", "::" | "as"] | ["in", "crate", _] => at.replace_token(&self.root),
+            [_, "crate", _] if at.within.opaque_arguments => {
+                return Err("a macro is given a bare `crate`, which would become the solution's; \
+                    write `$crate` in the macro instead");
+            }
+            _ => {}
         }
-        edits.apply(group);
         Ok(())
     }
 
-    fn enter(&self, tokens: &mut [Token], index: usize) -> Result<(), Fault> {
-        let role = Role::of(tokens, index);
-        let Some(inner) = &mut tokens[index].group else { return Ok(()) };
-        if role.is_opaque() && self.home != "crate" {
-            let mut arguments = inner.tokens.split(|token| matches!(token.text, "," | ";" | "=>"));
-            if let Some([bare]) = arguments.find(|part| is_bare_crate(part)) {
-                return Err((bare.origin, Cause::CrateAsArgument));
-            }
-        }
-        if role == Role::Rules || role.is_quoted() {
-            return Ok(());
-        }
-        self.rewrite(inner)
-    }
-
-    /// Turns the declaration at `index` into an import, and returns the index of its last token.
-    fn extern_crate(&self, tokens: &[Token], index: usize, edits: &mut Edits) -> usize {
-        let length = if tokens.text(index + 3) == "as" { 5 } else { 3 };
-        let last = (index + length).min(tokens.len() - 1);
-        let mut start = index - usize::from(tokens.behind(index, 1) == "(");
+    /// Turns the declaration at hand into an import.
+    fn extern_crate(&self, at: &mut Visit) {
+        let (tokens, index) = (&*at.tokens, at.index);
+        let end = (index + if at.ahead(3) == "as" { 5 } else { 3 }).min(tokens.len());
+        let name = tokens.text(end - 1);
+        let mut start = index - usize::from(at.behind(1) == "(");
         start -= usize::from(tokens.behind(start, 1) == "pub");
-        let path = match tokens.text(index + 2) {
-            "self" => Some(&self.home),
-            name => self.dependencies.get(name),
+        let macro_use = attribute_before(tokens, start, "macro_use");
+        let path = match at.ahead(2) {
+            "self" => Some(&self.root),
+            dependency => self.dependencies.get(dependency),
         };
-        if let Some(provided) = path.and_then(|path| path.strip_prefix("::")) {
-            let name = tokens.text(last - 1);
-            edits.replace(index + 2..last, code(format!("{provided} as {name}")));
+        let is_import = path.is_some_and(|path| !path.starts_with("::"));
+        if let (Some(attribute), true) = (macro_use, is_import || self.root != "crate") {
+            at.remove(attribute - 1..attribute + 1);
         }
-        let path = path.filter(|path| !path.starts_with("::"));
-        if path.is_some() || self.home != "crate" {
-            if let Some(attribute) = attribute_before(tokens, start, "macro_use") {
-                edits.remove(attribute - 1..attribute + 1);
-            }
-        }
-        if let Some(path) = path {
+        let Some(path) = path else { return };
+        if is_import {
             let allow = if start == index { "#[allow(unused_imports)] " } else { "" };
-            let import = import_as(path, tokens.text(last - 1));
-            edits.replace(index..last, code(format!("{allow}use {import}")));
+            at.replace(index..end, code(format!("{allow}use {}", import_as(path, name))));
+        } else {
+            at.replace(index + 2..end, code(format!("{} as {name}", &path[2..])));
         }
-        last
     }
-}
-
-fn is_bare_crate(tokens: &[Token]) -> bool {
-    tokens.len() == 1 && tokens[0].text == "crate"
-}
-
-/// Whether the visibility at `index` is that of a function with a receiver.
-fn is_on_method(tokens: &[Token], index: usize) -> bool {
-    tokens[index..].iter().take(6).any(|next| next.text == "(" && next.inner().has("self"))
 }
 
 /// What follows `use` to import `path` as `name`.
@@ -150,23 +115,6 @@ pub fn import_as(path: &str, name: &str) -> String {
         Some((_, last)) if last == name => path.to_owned(),
         _ => format!("{path} as {name}"),
     }
-}
-
-/// `$crate` always means the crate that defines the macro.
-pub fn rewrite_dollar_crate(group: &mut Group, home: &str) {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let role = Role::of(&group.tokens, index);
-        let token = &mut group.tokens[index];
-        match &mut token.group {
-            Some(inner) if !role.is_quoted() => rewrite_dollar_crate(inner, home),
-            None if token.text == "$crate" => {
-                edits.replace(index..index + 1, code(format!("${home}")))
-            }
-            _ => {}
-        }
-    }
-    edits.apply(group);
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! In the rules of a macro, `crate`, `::name`, features, `env!` and files are those of the caller.
-//! This settles them for the crates that call each macro, which must agree.
+//! This rewrites them for the used code that calls each macro, all of which must agree. `$crate`
+//! alone is always the crate that defines the macro.
 //!
 //! ```text
 //! in `algo`, and called only by a solution that has the feature `local`:
@@ -8,94 +9,80 @@
 
 use std::collections::HashMap;
 
-use cp_system::Snapshot;
-
-use super::paths::Anchors;
-use crate::error::{Cause, Fault};
-use crate::load::builtins::Builtins;
-use crate::load::conditions;
+use super::{exports, Linker};
+use crate::ids::{CrateId, TokenId, SOLUTION};
 use crate::print::text_of;
-use crate::resolve::{Program, Usage};
+use crate::prune::Subset;
+use crate::refusal::Refusal;
+use crate::resolve::{Graph, MentionKind};
 use crate::syntax::item::ItemKind;
-use crate::syntax::role::Role;
-use crate::syntax::{Group, Token, Tokens};
+use crate::syntax::neighbours::GroupKind;
+use crate::syntax::{try_walk, Group, Tokens, Visit};
 
-/// A crate and a file of it.
-type Caller = (usize, &'static str);
+/// By the group that holds a macro's rules, each crate and file with used code that calls it.
+pub struct Callers(HashMap<TokenId, Vec<(CrateId, &'static str)>>);
 
-pub struct Callers<'a> {
-    program: &'a Program<'a>,
-    anchors: &'a HashMap<usize, Anchors>,
-    snapshot: &'a Snapshot,
-    /// By the id of the group that holds a macro's rules.
-    of_rules: HashMap<usize, Vec<Caller>>,
-}
-
-impl<'a> Callers<'a> {
-    pub fn new(
-        program: &'a Program,
-        anchors: &'a HashMap<usize, Anchors>,
-        snapshot: &'a Snapshot,
-    ) -> Self {
-        let mut of_rules: HashMap<usize, Vec<Caller>> = HashMap::new();
-        for (id, mention) in program.mentions() {
-            let node = &program[id];
-            if mention.usage == Usage::Import || !anchors.contains_key(&node.home) {
+impl Callers {
+    pub fn new(graph: &Graph, used: &Subset) -> Self {
+        let mut all: HashMap<TokenId, Vec<_>> = HashMap::new();
+        for (id, mention) in graph.mentions() {
+            if mention.kind == MentionKind::Import || !used.nodes[id] {
                 continue;
             }
-            let targets = mention.targets.iter().map(|&target| &program[target]);
+            let targets = mention.targets.iter().map(|&target| &graph[target]);
             let macros = targets.filter(|target| target.kind == ItemKind::MacroRules);
             for rules in macros.filter_map(|definition| definition.body_token()) {
-                let caller = (node.home, node.site(mention).origin.file);
-                let callers = of_rules.entry(rules.id).or_default();
+                let caller = (graph[id].krate, graph[id].site(mention).origin.file);
+                let callers = all.entry(rules.id).or_default();
                 if !callers.ends_with(&[caller]) {
                     callers.push(caller);
                 }
             }
         }
-        Self { program, anchors, snapshot, of_rules }
+        Self(all)
     }
 
-    /// Treats all the rules in `group`. Those that nothing seems to call count as `home`'s own.
-    pub fn settle(&self, group: &mut Group, home: usize) -> Result<(), Fault> {
-        for index in 0..group.tokens.len() {
-            let role = Role::of(&group.tokens, index);
-            if role == Role::Rules {
-                let name = group.tokens.behind(index, 1);
-                self.settle_rules(&mut group.tokens[index], name, home)?;
+    pub fn include_other_than(&self, rules: TokenId, krate: CrateId) -> bool {
+        self.0.get(&rules).is_some_and(|callers| callers.iter().any(|caller| caller.0 != krate))
+    }
+}
+
+impl Linker<'_> {
+    /// Rewrites all the macros that `krate` defines.
+    pub(super) fn rewrite_macros(&self, root: &mut Group, krate: CrateId) -> Result<(), Refusal> {
+        try_walk(root, &mut |at| {
+            if at.kind == GroupKind::Rules {
+                self.rewrite_rules(at, krate)?;
+                if krate != SOLUTION && (at.within.rules || at.within.arguments) {
+                    exports::share_generated_macro(at);
+                }
+            } else if at.text() == "$crate" {
+                at.replace_token(format!("${}", self.paths[krate].root));
             }
-            match &mut group.tokens[index].group {
-                Some(inner) if !role.is_quoted() => self.settle(inner, home)?,
-                _ => {}
-            }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
-    fn settle_rules(&self, body: &mut Token, name: &'static str, home: usize) -> Result<(), Fault> {
-        let Some(rules) = &mut body.group else { return Ok(()) };
-        let own = vec![(home, body.origin.file)];
-        let mut callers = self.of_rules.get(&body.id).cloned().unwrap_or(own);
-        let is_shared = callers.iter().any(|(home, _)| *home != callers[0].0);
+    /// Rules that no used code calls count as called by their own crate.
+    fn rewrite_rules(&self, at: &mut Visit, krate: CrateId) -> Result<(), Refusal> {
+        let (name, id, place) = (at.behind(1), at.token().id, at.token().origin);
+        let Some(rules) = &mut at.token().group else { return Ok(()) };
+        let mut callers = self.callers.0.get(&id).cloned().unwrap_or(vec![(krate, place.file)]);
         if !rules.tokens.has("include_str") && !rules.tokens.has("include_bytes") {
-            callers.dedup_by_key(|(home, _)| *home);
+            callers.dedup_by_key(|(krate, _)| *krate);
         }
-
         let mut versions = Vec::new();
-        for (home, file) in callers {
-            let unit = &self.program.units[home];
-            let hidden = &self.program.crates[home].hidden_builtins;
+        for (caller, file) in callers {
             let mut version = rules.clone();
-            conditions::decide_in_macro(&mut version, unit)?;
-            Builtins { unit, caller: Some(file), hidden, snapshot: self.snapshot }
-                .inline(&mut version);
-            let mut anchors = self.anchors[&home].clone();
-            anchors.narrows_all = !is_shared;
-            anchors.rewrite(&mut version)?;
+            self.rewrite_code(&mut version, caller, Some(file))?;
             versions.push(version);
         }
         if versions.windows(2).any(|pair| text_of(&pair[0].tokens) != text_of(&pair[1].tokens)) {
-            return Err((body.origin, Cause::RulesDifferByCaller(name)));
+            let cause = format!(
+                "`{name}!` means different things in the crates that call it, or in their folders; \
+                 write `$crate::` for its paths, and keep `pub(crate)`, features and files out of it"
+            );
+            return Err(self.graph.refuse(krate, place, &cause));
         }
         *rules = versions.swap_remove(0);
         Ok(())
@@ -121,7 +108,8 @@ mod tests {
     #[test]
     fn callers_that_disagree_are_refused() {
         let library = format!("{RULES} pub fn f() {{ m!() }}");
-        let refusal = Crates::with_library("fn main() { lib::m!() }", &library).refusal();
+        let refusal = Crates::with_library("fn main() { lib::m!(); lib::f() }", &library).refusal();
         assert!(refusal.contains("root.rs:1: `m!` means different things"), "{refusal}");
+        Crates::with_library("fn main() { lib::m!() }", &library).whole().has("(crate::N, false)");
     }
 }

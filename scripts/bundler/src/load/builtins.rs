@@ -13,13 +13,13 @@ use std::{fs, io};
 use cp_system::Snapshot;
 use cp_toolchain::Unit;
 
+use super::conditions;
 use super::files::folder_of;
-use crate::error::Cause;
-use crate::syntax::literal::string_value;
-use crate::syntax::role::{is_macro_call, std_call_start, Role};
-use crate::syntax::{code, split_at_commas, Edits, Group, Name, Token, Tokens};
+use crate::syntax::neighbours::{is_macro_call, std_call_start};
+use crate::syntax::{code, split_at_commas, Name, Token, Tokens, Visit};
 
 /// What the calls in some code depend on.
+#[derive(Clone, Copy)]
 pub struct Builtins<'a> {
     pub unit: &'a Unit,
     pub snapshot: &'a Snapshot,
@@ -29,28 +29,19 @@ pub struct Builtins<'a> {
     pub hidden: &'a [Name],
 }
 
+/// An error has its cause, and what to do.
+type Inlined<T> = Result<T, String>;
+
 impl Builtins<'_> {
-    /// Leaves the rules of macros alone, as what they read depends on their callers.
-    pub fn inline(&self, group: &mut Group) {
-        let mut edits = Edits::default();
-        let mut index = 0;
-        while index < group.tokens.len() {
-            let role = Role::of(&group.tokens, index);
-            if let Some(call) = self.call_at(&group.tokens, index) {
-                match self.value(group.tokens[index].text, &group.tokens[index + 2]) {
-                    Ok(None) => {}
-                    Ok(Some(value)) => edits.replace(call, code(value)),
-                    Err(cause) => edits.replace(call, code(compile_error(self.unit, &cause))),
-                }
-                index += 2;
-            } else if role != Role::Rules && !role.is_quoted() {
-                if let Some(inner) = &mut group.tokens[index].group {
-                    self.inline(inner);
-                }
-            }
-            index += 1;
+    /// Decides the condition at hand, or replaces the call whose name is at hand.
+    pub fn settle(&self, at: &mut Visit) {
+        conditions::decide(at, self.unit);
+        let Some(call) = self.call_at(at.tokens, at.index) else { return };
+        match self.value(at.text(), &at.tokens[at.index + 2]) {
+            Ok(None) => {}
+            Ok(Some(value)) => at.replace(call, code(value)),
+            Err(cause) => at.replace(call, code(compile_error(self.unit, &cause))),
         }
-        edits.apply(group);
     }
 
     /// The tokens of the call whose name is at `index`.
@@ -67,23 +58,22 @@ impl Builtins<'_> {
     }
 
     /// The file that the arguments of a call name.
-    pub fn file(&self, name: Name, arguments: &Token) -> Result<PathBuf, Cause> {
-        let path = self.first_argument(arguments).ok_or(Cause::UnknownArgument(name))?;
+    pub fn file(&self, name: Name, arguments: &Token) -> Inlined<PathBuf> {
+        let path = self.known_argument(name, arguments)?;
         let path = folder_of(Path::new(self.caller.unwrap_or(arguments.origin.file))).join(path);
-        fs::metadata(&path).map_err(|error| Cause::IncludedFile(error.kind()))?;
+        fs::metadata(&path).map_err(unreadable)?;
         Ok(path)
     }
 
     /// No value is a bare literal, which might choose another rule of a macro that is given it.
     /// `None` leaves the call to the judge.
-    fn value(&self, name: Name, arguments: &Token) -> Result<Option<String>, Cause> {
-        let unreadable = |error: io::Error| Cause::IncludedFile(error.kind());
+    fn value(&self, name: Name, arguments: &Token) -> Inlined<Option<String>> {
         match name {
             "env" | "option_env" => self.variable(name, arguments),
             "include_str" => {
                 let bytes = self.snapshot.read(&self.file(name, arguments)?).map_err(unreadable)?;
                 let text = String::from_utf8(bytes)
-                    .map_err(|_| Cause::IncludedFile(io::ErrorKind::InvalidData))?;
+                    .map_err(|_| unreadable(io::ErrorKind::InvalidData.into()))?;
                 Ok(Some(format!("concat!({text:?})")))
             }
             "include_bytes" => {
@@ -91,19 +81,27 @@ impl Builtins<'_> {
                 Ok(Some(format!("(b\"{}\")", bytes.escape_ascii())))
             }
             // Loading has replaced every other `include!` whose file is there.
-            _ => Err(self.file(name, arguments).err().unwrap_or(Cause::IncludeInRules)),
+            _ => self
+                .file(name, arguments)
+                .and(Err("a macro's rules call `include!`; move it out of them".into())),
         }
     }
 
-    fn variable(&self, name: Name, arguments: &Token) -> Result<Option<String>, Cause> {
-        let variable = self.first_argument(arguments).ok_or(Cause::UnknownArgument(name))?;
+    fn variable(&self, name: Name, arguments: &Token) -> Inlined<Option<String>> {
+        let variable = self.known_argument(name, arguments)?;
+        let absent = format!("the judge will not have {variable}; write its value in the code");
         match self.unit.environment.get(&variable) {
-            _ if variable == "CARGO_MANIFEST_DIR" => Err(Cause::MachineVariable(variable)),
+            _ if variable == "CARGO_MANIFEST_DIR" => Err(absent),
             Some(value) if name == "env" => Ok(Some(format!("concat!({value:?})"))),
             Some(value) => Ok(Some(format!("::core::option::Option::Some({value:?})"))),
             None if name == "option_env" && !variable.starts_with("CARGO") => Ok(None),
-            None => Err(Cause::MachineVariable(variable)),
+            None => Err(absent),
         }
+    }
+
+    fn known_argument(&self, name: Name, arguments: &Token) -> Inlined<String> {
+        let unknown = format!("the argument of `{name}!` is not known; make it a literal");
+        self.first_argument(arguments).ok_or(unknown)
     }
 
     fn first_argument(&self, arguments: &Token) -> Option<String> {
@@ -115,10 +113,14 @@ impl Builtins<'_> {
         match expression.behind(expression.len(), 3) {
             "concat" => split_at_commas(last.inner()).map(|part| self.evaluate(part)).collect(),
             "env" => self.unit.environment.get(&self.first_argument(last)?).cloned(),
-            _ if expression.len() == 1 => string_value(last),
+            _ if expression.len() == 1 => last.string_value(),
             _ => None,
         }
     }
+}
+
+fn unreadable(error: io::Error) -> String {
+    format!("cannot include this file ({}); mend the path or the file", error.kind())
 }
 
 pub fn is_builtin(name: &str) -> bool {
@@ -127,7 +129,7 @@ pub fn is_builtin(name: &str) -> bool {
 
 /// A refusal that counts only if the code around it is kept and compiled. It may stay in a good
 /// bundle, so `cause` must hold no local path.
-pub fn compile_error(unit: &Unit, cause: &Cause) -> String {
+pub fn compile_error(unit: &Unit, cause: &str) -> String {
     format!("::core::compile_error!({:?})", format!("cannot bundle `{}`: {cause}", unit.package))
 }
 

@@ -2,79 +2,80 @@
 //!
 //! ```text
 //! #[cfg(test)] mod tests {}                        =>
-//! #[cfg(all(ONLINE_JUDGE, unix))] fn fast() {}     =>   #[cfg(all(unix))] fn fast() {}
+//! #[cfg(all(ONLINE_JUDGE, unix))] fn fast() {}     =>   #[cfg(all(all(), unix))] fn fast() {}
 //! let wide = cfg!(feature = "wide");               =>   let wide = true;
+//! m!(#[cfg(test)] fn a() {});                      =>   m!(#[cfg(any())] fn a() {});
 //! ```
-
-use std::ops::Range;
+//!
+//! `all()` is always true, and `any()` never.
 
 use cp_toolchain::Unit;
 
-use crate::error::{Cause, Fault};
 use crate::syntax::item::{self, is_boundary};
-use crate::syntax::literal::string_value;
-use crate::syntax::role::{std_call_start, Role};
-use crate::syntax::{code, split_at_commas, Edits, Group, Token, Tokens};
+use crate::syntax::neighbours::{std_call_start, GroupKind};
+use crate::syntax::{code, split_at_commas, walk, Group, Token, Tokens, Visit};
 
-/// Settles conditions and deletes disabled items and statements. Anything else that is disabled,
-/// such as a field, stays behind `#[cfg(any())]`, as finding its end would take a full parser.
-pub fn decide(group: &mut Group, unit: &Unit) -> Result<(), Fault> {
-    while settle_attributes(group, unit) {}
-    remove_disabled(group);
-    settle_predicates(group, unit, decide)
-}
-
-/// Deletes nothing, since the macro may match on it.
-pub fn decide_in_macro(group: &mut Group, unit: &Unit) -> Result<(), Fault> {
-    settle_predicates(group, unit, decide_in_macro)
-}
-
-/// Leaves the rules of macros alone, as their conditions are their callers'.
-fn settle_predicates(
-    group: &mut Group,
-    unit: &Unit,
-    decide_inner: fn(&mut Group, &Unit) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let role = Role::of(&group.tokens, index);
-        if role == Role::Attribute {
-            settle_within_attribute(&mut group.tokens[index], unit)?;
-        } else if role == Role::Arguments("cfg") {
-            let Some(start) = std_call_start(&group.tokens, index - 2) else { continue };
-            if let Some(value) = settle_predicate(&mut group.tokens[index], unit)? {
-                edits.replace(start..index + 1, code(value.to_string()));
+/// Deletes disabled items and statements. Anything else that is disabled, such as a field, stays
+/// behind `#[cfg(any())]`, as finding its end would take a full parser. Macros are left to `link`.
+pub fn remove_disabled(file: &mut Group, unit: &Unit) {
+    walk(file, &mut |at| {
+        if at.kind == GroupKind::Attribute {
+            let Some(attributes) = unfold(at.tokens[at.index].inner(), unit) else { return };
+            let range = at.attribute_range();
+            let mut replacement = Vec::new();
+            for mut attribute in attributes {
+                replacement.extend_from_slice(&at.tokens[range.start..at.index]);
+                attribute[0].before = "";
+                replacement.push(Group::of(attribute).between("[]"));
             }
-        } else if let Some(inner) = &mut group.tokens[index].group {
-            match role {
-                Role::Code | Role::Module => decide_inner(inner, unit)?,
-                Role::Arguments(_) if !role.is_quoted() => decide_in_macro(inner, unit)?,
-                _ => {}
-            }
-            if role.is_opaque() {
-                settle_loose_tests(inner, unit)?;
+            let mut replacement = Group::of(replacement);
+            walk(&mut replacement, &mut |at| decide(at, unit));
+            at.replace(range, replacement.tokens);
+        } else if at.kind.is_macro() {
+            at.take_over();
+        } else if is_boundary(at.tokens, at.index)
+            && is_compiled(&at.tokens[at.index..], unit) == Some(false)
+        {
+            if let Some(end) = item::end_of_statement(at.tokens, at.index) {
+                at.remove(at.index..end);
             }
         }
+    });
+}
+
+/// The attributes that a `cfg`, `cfg_attr` or `test` comes to. `None` for any other attribute.
+fn unfold(attribute: &[Token], unit: &Unit) -> Option<Vec<Vec<Token>>> {
+    let never = || Some(vec![code("cfg(any())")]);
+    let (name, arguments) = match attribute {
+        [name] if name.text == "test" => return never(),
+        [name, arguments] if matches!(name.text, "cfg" | "cfg_attr") => (name.text, arguments),
+        _ => return None,
+    };
+    let mut arguments = split_at_commas(arguments.inner());
+    match evaluate(arguments.next()?, unit) {
+        None => Some(vec![attribute.to_vec()]),
+        Some(false) if name == "cfg" => never(),
+        Some(false) => Some(Vec::new()),
+        Some(true) => Some(
+            arguments.flat_map(|each| unfold(each, unit).unwrap_or(vec![each.to_vec()])).collect(),
+        ),
     }
-    edits.apply(group);
-    Ok(())
 }
 
 /// Whether the outer attributes at the start of `tokens` let the code behind them be compiled.
 /// `None` if only the judge can tell.
 pub fn is_compiled(tokens: &[Token], unit: &Unit) -> Option<bool> {
-    let mut verdict = Some(true);
+    let mut is_compiled = Some(true);
     for brackets in &tokens[..item::after_attributes(tokens, 0)] {
-        let [name, predicate] = brackets.inner() else { continue };
-        if name.text == "cfg" {
-            match simplify(&mut predicate.inner().to_vec(), unit) {
-                Some(true) => {}
-                Some(false) => return Some(false),
-                None => verdict = None,
+        for attribute in unfold(brackets.inner(), unit).unwrap_or_default() {
+            if is_false_cfg(&attribute) {
+                return Some(false);
+            } else if attribute.text(0) == "cfg" {
+                is_compiled = None;
             }
         }
     }
-    verdict
+    is_compiled
 }
 
 /// Whether a file or a module's body turns itself off with `#![cfg(...)]`.
@@ -88,165 +89,79 @@ fn is_false_cfg(attribute: &[Token]) -> bool {
         && matches!(predicate.inner(), [any, none] if any.text == "any" && none.inner().is_empty())
 }
 
-/// Drops true `cfg`s and unfolds decided `cfg_attr`s. Tells whether that uncovered more attributes.
-fn settle_attributes(group: &mut Group, unit: &Unit) -> bool {
-    let mut edits = Edits::default();
-    let mut uncovered = false;
-    for index in
-        (0..group.tokens.len()).filter(|&index| Role::of(&group.tokens, index) == Role::Attribute)
-    {
-        let range = attribute_range(&group.tokens, index);
-        let with_body = |body: &[Token]| {
-            let mut attribute = group.tokens[range.clone()].to_vec();
-            let brackets = attribute.last_mut().and_then(|last| last.group.as_mut());
-            let brackets = brackets.expect("an attribute ends in brackets");
-            brackets.tokens = body.to_vec();
-            brackets.tokens[0].before = "";
-            attribute
+/// Whether the token at hand is the `(...)` of `cfg`, `cfg_attr` or `cfg!`.
+pub fn is_condition(at: &Visit) -> bool {
+    let may_be_attribute = at.within.attribute || at.within.opaque_arguments;
+    at.kind == GroupKind::Arguments("cfg")
+        || may_be_attribute && at.text() == "(" && matches!(at.behind(1), "cfg" | "cfg_attr")
+}
+
+/// Decides the condition at hand, if there is one. Nothing is deleted and a macro's arguments keep
+/// their shape, since its rules may match on it.
+pub fn decide(at: &mut Visit, unit: &Unit) {
+    if !is_condition(at) {
+        // The macro may put its argument into a `cfg`. `link::calls` checks that it does.
+        let is_argument =
+            matches!(at.behind(1), "" | ",") && matches!(at.ahead(1), "" | "," | ":" | ";" | "=>");
+        let may_be_test = match at.text() {
+            "feature" => !unit.features.is_empty(),
+            "ONLINE_JUDGE" => is_argument,
+            _ => false,
         };
-        let body = group.tokens[index].inner();
-        let arguments: Vec<&[Token]> =
-            split_at_commas(body.get(1).map_or(&[], Token::inner)).collect();
-        let value = || simplify(&mut arguments.first()?.to_vec(), unit);
-        let replacement = match (body.text(0), body.len()) {
-            ("test", 1) => with_body(&code("cfg(any())")),
-            ("cfg" | "cfg_attr", 2) => match (body.text(0), value()) {
-                (_, None) => continue,
-                ("cfg", Some(false)) => with_body(&code("cfg(any())")),
-                (_, Some(false)) => Vec::new(),
-                (_, Some(true)) => {
-                    uncovered |= arguments.len() > 1;
-                    arguments[1..].iter().flat_map(|body| with_body(body)).collect()
-                }
-            },
-            _ => continue,
-        };
-        edits.replace(range, replacement);
+        if may_be_test && at.within.opaque_arguments {
+            decide_option(at, unit);
+        }
+        return;
     }
-    edits.apply(group);
-    uncovered
-}
-
-/// From the `#` to the brackets at `index`.
-pub fn attribute_range(tokens: &[Token], index: usize) -> Range<usize> {
-    index - 1 - usize::from(tokens.behind(index, 1) == "!")..index + 1
-}
-
-fn remove_disabled(group: &mut Group) {
-    let tokens = &group.tokens;
-    let mut edits = Edits::default();
-    let mut index = 0;
-    while index < tokens.len() {
-        match end_if_disabled(tokens, index) {
-            Some(end) => {
-                edits.remove(index..end);
-                index = end;
-            }
-            None => index += 1,
+    let arguments = at.tokens[at.index].inner();
+    let length = arguments.iter().take_while(|token| token.text != ",").count();
+    let value = evaluate(&arguments[..length], unit);
+    if at.kind.is_macro() {
+        let Some(start) = std_call_start(at.tokens, at.index - 2) else { return };
+        if let (Some(value), false) = (value, at.within.opaque_arguments) {
+            return at.replace(start..at.index + 1, code(value.to_string()));
         }
     }
-    edits.apply(group);
-}
-
-/// The end of the item or statement at `start`, if a false `cfg` is among its attributes.
-fn end_if_disabled(tokens: &[Token], start: usize) -> Option<usize> {
-    if !is_boundary(tokens, start) {
-        return None;
-    }
-    let head = item::after_attributes(tokens, start);
-    tokens[start..head].iter().find(|token| is_false_cfg(token.inner()))?;
-    item::end_of_statement(tokens, start)
-}
-
-/// Rewrites the predicates in `cfg(...)` and `cfg_attr(...)`, and keeps the attribute's shape.
-fn settle_within_attribute(brackets: &mut Token, unit: &Unit) -> Result<(), Fault> {
-    let Some(group) = &mut brackets.group else { return Ok(()) };
-    for index in 1..group.tokens.len() {
-        if matches!(group.tokens.behind(index, 1), "cfg" | "cfg_attr") {
-            settle_predicate(&mut group.tokens[index], unit)?;
-            settle_within_attribute(&mut group.tokens[index], unit)?;
-        }
-    }
-    Ok(())
-}
-
-/// Rewrites the first of `arguments`, and gives its value if it is known.
-fn settle_predicate(arguments: &mut Token, unit: &Unit) -> Result<Option<bool>, Fault> {
-    let Some(group) = &mut arguments.group else { return Ok(None) };
-    let length = group.tokens.iter().take_while(|token| token.text != ",").count();
-    let mut predicate = group.tokens[..length].to_vec();
-    let value = simplify(&mut predicate, unit);
+    let Some(arguments) = at.take_over() else { return };
     if let Some(value) = value {
-        predicate = code(if value { "all()" } else { "any()" });
-    } else if predicate.has("feature") && !unit.features.is_empty() {
-        return Err((arguments.origin, Cause::FeatureByMacro));
+        arguments.tokens.splice(..length, constant(value));
     }
-    group.tokens.splice(..length, predicate);
-    Ok(value)
+    walk(arguments, &mut |at| decide_option(at, unit));
 }
 
-/// A macro may put its argument `feature = "name"` into a `cfg`, where the bundle would make it
-/// false. For a feature that is off, that is right as it stands. `ONLINE_JUDGE` is much the same.
-fn settle_loose_tests(arguments: &mut Group, unit: &Unit) -> Result<(), Fault> {
-    let mut edits = Edits::default();
-    for index in 0..arguments.tokens.len() {
-        let tokens = &mut arguments.tokens;
-        let role = Role::of(tokens, index);
-        match [0, 1, 2].map(|offset| tokens.text(index + offset)) {
-            ["feature", "=", "$"] if !unit.features.is_empty() => {
-                return Err((tokens[index].origin, Cause::FeatureByMacro));
-            }
-            ["feature", "=", name] if !name.is_empty() => {
-                if simplify(&mut tokens[index..index + 3], unit) == Some(true) {
-                    edits.replace(index..index + 3, code("all()"));
-                }
-            }
-            ["ONLINE_JUDGE", "" | "," | ":" | ";" | "=>", _] => {
-                if matches!(tokens.behind(index, 1), "" | ",") {
-                    edits.replace(index..index + 1, code("all()"));
-                }
-            }
-            _ if role.is_macro() => {}
-            _ => {
-                if let Some(inner) = &mut tokens[index].group {
-                    settle_loose_tests(inner, unit)?;
-                }
-            }
-        }
+/// Replaces `feature = "name"` or `ONLINE_JUDGE`. `test` is as false on the judge as it is here.
+fn decide_option(at: &mut Visit, unit: &Unit) {
+    let end = match at.text() {
+        "feature" => at.tokens.len().min(at.index + 3),
+        "ONLINE_JUDGE" => at.index + 1,
+        _ => return,
+    };
+    if let Some(value) = evaluate(&at.tokens[at.index..end], unit) {
+        at.replace(at.index..end, constant(value));
     }
-    edits.apply(arguments);
-    Ok(())
 }
 
-/// The predicate's value, or else `None` with its decided operands taken out.
-fn simplify(predicate: &mut [Token], unit: &Unit) -> Option<bool> {
+fn constant(value: bool) -> Vec<Token> {
+    code(if value { "all()" } else { "any()" })
+}
+
+/// `None` if only the judge can tell.
+fn evaluate(predicate: &[Token], unit: &Unit) -> Option<bool> {
     match predicate {
-        [atom] if matches!(atom.text, "test" | "doc" | "doctest") => Some(false),
-        [atom] if atom.text == "ONLINE_JUDGE" => Some(true),
+        [option] if matches!(option.text, "test" | "doc" | "doctest") => Some(false),
+        [option] if option.text == "ONLINE_JUDGE" => Some(true),
         [key, equals, name] if key.text == "feature" && equals.text == "=" => {
-            Some(unit.features.contains(&string_value(name)?))
+            Some(unit.features.contains(&name.string_value()?))
         }
-        [operator, operands] if matches!(operator.text, "all" | "any" | "not") => {
-            let operands = &mut operands.group.as_mut()?.tokens;
-            let deciding = operator.text == "any";
-            let mut open = Vec::new();
-            for operand in operands.split_inclusive_mut(|token| token.text == ",") {
-                let length = operand.len() - usize::from(operand.behind(operand.len(), 1) == ",");
-                match simplify(&mut operand[..length], unit) {
-                    Some(value) if operator.text == "not" => return Some(!value),
-                    Some(value) if value == deciding => return Some(value),
-                    Some(_) => {}
-                    None => open.extend_from_slice(operand),
-                }
-            }
-            *operands = open;
-            if let Some(first) = operands.first_mut() {
-                first.before = "";
-            }
-            if operands.is_empty() {
-                Some(!deciding)
-            } else {
-                None
+        [operator, operands] => {
+            let operands = split_at_commas(operands.inner());
+            let values: Vec<_> = operands.map(|operand| evaluate(operand, unit)).collect();
+            match operator.text {
+                "not" => Some(!(*values.first()?)?),
+                "all" if values.contains(&Some(false)) => Some(false),
+                "any" if values.contains(&Some(true)) => Some(true),
+                "all" | "any" if !values.contains(&None) => Some(operator.text == "all"),
+                _ => None,
             }
         }
         _ => None,
@@ -255,13 +170,13 @@ fn simplify(predicate: &mut [Token], unit: &Unit) -> Option<bool> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::testing::assert_rewrites;
+    use crate::testing::{Code, Crates};
 
     #[track_caller]
     fn assert_decides(before: &str, after: &str) {
-        let unit = Unit { features: ["on".into()].into(), ..Unit::default() };
-        assert_rewrites(&|group| decide(group, &unit).unwrap(), before, after);
+        let mut crates = Crates::new(&[("app", before)]);
+        crates.units[0].features.insert("on".into());
+        assert_eq!(crates.whole(), Code::of(after));
     }
 
     #[test]
@@ -269,7 +184,7 @@ mod tests {
         assert_decides("#[cfg(test)] mod a {} #[cfg(ONLINE_JUDGE)] fn b() {}", "fn b() {}");
         assert_decides(
             r#"#[cfg(all(feature = "on", unix))] fn a() {}"#,
-            "#[cfg(all(unix))] fn a() {}",
+            "#[cfg(all(all(), unix))] fn a() {}",
         );
         assert_decides(
             r#"#[cfg_attr(feature = "on", cold, inline)] fn a() {}"#,
@@ -288,13 +203,11 @@ mod tests {
     }
 
     #[test]
-    fn a_macros_arguments_keep_their_shape_and_its_rules_are_left_alone() {
+    fn a_macros_arguments_keep_their_shape() {
         assert_decides("m!(#[cfg(test)] fn a() {});", "m!(#[cfg(any())] fn a() {});");
         assert_decides(
-            r#"m!(feature = "on", not(ONLINE_JUDGE), !ONLINE_JUDGE);"#,
-            "m!(all(), not(all()), !ONLINE_JUDGE);",
+            r#"m!(feature = "on", not(ONLINE_JUDGE), cfg!(test));"#,
+            "m!(all(), not(all()), cfg!(any()));",
         );
-        let rules = "macro_rules! m { () => { cfg!(test) } }";
-        assert_decides(rules, rules);
     }
 }

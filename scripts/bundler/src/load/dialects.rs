@@ -4,82 +4,66 @@
 //! use tree::Node;  ::tree::new()   =>   use crate::tree::Node;  crate::tree::new()    (2015)
 //! use ::{a, b::c};                 =>   use {::a, ::b::c};
 //! fn gen()                         =>   fn r#gen()                            (before 2024)
+//! ($a:expr, $b:pat)                =>   ($a:expr_2021, $b:pat_param)          (before 2021)
 //!
 //! #[macro_export(local_inner_macros)]   =>   #[macro_export]
 //! macro_rules! a { () => { b!() } }          macro_rules! a { () => { $crate::b!() } }
 //! ```
 
-use crate::error::Editions;
-use crate::syntax::role::{attribute_before, is_macro_call, rules_start, starts_path, Role};
-use crate::syntax::{code, keep, Edits, Group, Token, Tokens};
+use crate::syntax::neighbours::{
+    attribute_before, is_macro_call, rules_start, starts_path, GroupKind,
+};
+use crate::syntax::{code, keep, walk, Group, Token, Visit};
 
-/// Each word with the edition that made it a keyword.
-const NEW_KEYWORDS: [(&str, u16); 4] =
-    [("async", 2018), ("await", 2018), ("try", 2018), ("gen", 2024)];
-
-pub fn respell(root: &mut Group, editions: Editions) {
-    for (keyword, edition) in NEW_KEYWORDS {
-        if editions.library < edition && edition <= editions.solution {
-            escape(root, keyword);
-        }
-    }
-    spread_leading_colons(root);
-    if editions.library == 2015 {
-        anchor_paths(root);
-    }
-    anchor_inner_macros(root);
-}
-
-fn escape(group: &mut Group, keyword: &str) {
-    for index in 0..group.tokens.len() {
-        let is_quoted = Role::of(&group.tokens, index).is_quoted();
-        let token = &mut group.tokens[index];
-        match &mut token.group {
-            Some(inner) if !is_quoted => escape(inner, keyword),
-            None if token.text == keyword => token.text = keep(format!("r#{keyword}")),
-            _ => {}
-        }
+/// `edition` is the crate's own, and `bundled` that of the bundle.
+pub fn respell(root: &mut Group, edition: u16, bundled: u16) {
+    let is_new = |change: u16| edition < change && change <= bundled;
+    walk(root, &mut |at| match at.text() {
+        "async" | "await" | "try" if is_new(2018) => escape(at.token()),
+        "gen" if is_new(2024) => escape(at.token()),
+        "pat" if is_new(2021) && is_fragment_specifier(at) => at.token().text = "pat_param",
+        "expr" if is_new(2024) && is_fragment_specifier(at) => at.token().text = "expr_2021",
+        "{" if at.behind(1) == "::" && at.behind(2) == "use" => spread_leading_colons(at),
+        _ if at.kind == GroupKind::Rules => qualify_inner_macros(at),
+        _ => {}
+    });
+    if edition == 2015 {
+        walk(root, &mut start_path_at_root);
     }
 }
 
-fn spread_leading_colons(group: &mut Group) {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let tokens = &group.tokens;
-        let follows_colons = tokens.behind(index, 1) == "::" && tokens.behind(index, 2) == "use";
-        let Some(inner) = &mut group.tokens[index].group else { continue };
-        if follows_colons {
-            let trees = inner.tokens.split_inclusive(|token| token.text == ",");
-            inner.tokens = trees.flat_map(|tree| [code("::"), tree.to_vec()].concat()).collect();
-            edits.remove(index - 1..index);
-        } else {
-            spread_leading_colons(inner);
-        }
+/// Whether the word at hand is the `expr` of `$name:expr`, or of `$dollar name:expr`.
+fn is_fragment_specifier(at: &Visit) -> bool {
+    at.within.matcher
+        && at.behind(1) == ":"
+        && (at.behind(3) == "$" || at.behind(4) == "$" && at.behind(3) != "(")
+}
+
+fn escape(word: &mut Token) {
+    word.text = keep(format!("r#{}", word.text));
+}
+
+fn spread_leading_colons(at: &mut Visit) {
+    if let Some(inner) = &mut at.token().group {
+        let trees = inner.tokens.split_inclusive(|token| token.text == ",");
+        inner.tokens = trees.flat_map(|tree| [code("::"), tree.to_vec()].concat()).collect();
     }
-    edits.apply(group);
+    at.remove(at.index - 1..at.index);
 }
 
 /// In 2015, imports and paths with a leading `::` start at the root of the crate.
-fn anchor_paths(group: &mut Group) {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let tokens = &mut group.tokens;
-        let role = Role::of(tokens, index);
-        let starts_import = tokens.behind(index, 1) == "use";
-        if tokens[index].text == "::" {
-            if starts_path(tokens, index) && tokens.get(index + 1).is_some_and(is_at_root) {
-                edits.replace(index..index + 1, code("crate::"));
-            }
-        } else if starts_import && is_at_root(&tokens[index]) {
-            let first = Token { before: "", ..tokens[index].clone() };
-            edits.replace(index..index + 1, [code("crate::"), vec![first]].concat());
-        } else if !role.is_quoted() && export_attribute(tokens, index).is_none() {
-            if let Some(inner) = &mut tokens[index].group {
-                anchor_paths(inner);
-            }
+fn start_path_at_root(at: &mut Visit) {
+    let (tokens, index) = (&*at.tokens, at.index);
+    if at.text() == "::" {
+        if starts_path(tokens, index) && tokens.get(index + 1).is_some_and(is_at_root) {
+            at.replace_token("crate::");
         }
+    } else if at.behind(1) == "use" && is_at_root(&tokens[index]) {
+        let first = Token { before: "", ..tokens[index].clone() };
+        at.replace(index..index + 1, [code("crate::"), vec![first]].concat());
+    } else if export_attribute(at).is_some() {
+        at.take_over();
     }
-    edits.apply(group);
 }
 
 /// Whether a path that starts so needs `crate::`. Any edition finds std without it.
@@ -91,51 +75,28 @@ fn is_at_root(first: &Token) -> bool {
     }
 }
 
-/// The index of the `[macro_export]` on the rules at `index`.
-fn export_attribute(tokens: &[Token], index: usize) -> Option<usize> {
-    if Role::of(tokens, index) != Role::Rules {
+/// The index of the `[macro_export]` on the rules at hand.
+fn export_attribute(at: &Visit) -> Option<usize> {
+    if at.kind != GroupKind::Rules {
         return None;
     }
-    attribute_before(tokens, rules_start(tokens, index), "macro_export")
+    attribute_before(at.tokens, rules_start(at.tokens, at.index), "macro_export")
 }
 
-fn anchor_inner_macros(group: &mut Group) {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let tokens = &mut group.tokens;
-        if tokens[index].group.is_none() {
-            continue;
-        }
-        let attribute = export_attribute(tokens, index).filter(|&at| tokens[at].inner().len() > 1);
-        let Some(inner) = &mut tokens[index].group else { continue };
-        anchor_inner_macros(inner);
-        if let Some(attribute) = attribute {
-            for rule in inner.tokens.split_mut(|token| token.text == ";") {
-                if let [_pattern, _arrow, Token { group: Some(body), .. }] = rule {
-                    anchor_calls(body);
-                }
+/// Does what `local_inner_macros` on the rules at hand asks for.
+fn qualify_inner_macros(at: &mut Visit) {
+    let has_argument = |&attribute: &usize| at.tokens[attribute].inner().len() > 1;
+    let Some(attribute) = export_attribute(at).filter(has_argument) else { return };
+    at.replace(attribute..attribute + 1, code("[macro_export]"));
+    let Some(rules) = &mut at.token().group else { return };
+    for rule in rules.tokens.split_mut(|token| token.text == ";") {
+        let [_matcher, _arrow, Token { group: Some(body), .. }] = rule else { continue };
+        walk(body, &mut |at| {
+            if !matches!(at.behind(1), "::" | "$") && is_macro_call(at.tokens, at.index) {
+                at.replace_token(format!("$crate::{}", at.text()));
             }
-            edits.replace(attribute..attribute + 1, code("[macro_export]"));
-        }
+        });
     }
-    edits.apply(group);
-}
-
-fn anchor_calls(group: &mut Group) {
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let tokens = &mut group.tokens;
-        let role = Role::of(tokens, index);
-        let is_bare = !matches!(tokens.behind(index, 1), "::" | "$");
-        if is_bare && is_macro_call(tokens, index) {
-            edits.replace(index..index + 1, code(format!("$crate::{}", tokens[index].text)));
-        } else if let Some(inner) = &mut tokens[index].group {
-            if !role.is_quoted() {
-                anchor_calls(inner);
-            }
-        }
-    }
-    edits.apply(group);
 }
 
 #[cfg(test)]
@@ -145,7 +106,7 @@ mod tests {
 
     #[track_caller]
     fn assert_respells(library: u16, solution: u16, before: &str, after: &str) {
-        assert_rewrites(&|root| respell(root, Editions { library, solution }), before, after);
+        assert_rewrites(&|root| respell(root, library, solution), before, after);
     }
 
     #[test]
@@ -162,6 +123,14 @@ mod tests {
     fn only_words_that_become_keywords_are_escaped() {
         assert_respells(2015, 2024, "try!(gen(stringify!(gen)))", "r#try!(r#gen(stringify!(gen)))");
         assert_respells(2018, 2021, "async { gen().await }", "async { gen().await }");
+    }
+
+    #[test]
+    fn a_fragment_specifier_keeps_the_meaning_of_its_edition() {
+        let before = "macro_rules! m { ($a:expr, $($b:pat)*, c: expr) => { |$a: expr| 1 } }";
+        let after = before.replacen("expr", "expr_2021", 1).replace("pat", "pat_param");
+        assert_respells(2018, 2024, before, &after);
+        assert_respells(2018, 2018, before, before);
     }
 
     #[test]

@@ -5,43 +5,41 @@
 //! 2 * include!("sum.rs")   =>   2 * (1 + 2)
 //! ```
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use cp_system::Snapshot;
+use cp_system::text;
 use cp_toolchain::Unit;
 
 use super::builtins::{is_builtin, Builtins};
-use super::{conditions, strip};
-use crate::dependencies;
-use crate::error::{Cause, Fault};
+use super::{conditions, strip, Sources};
+use crate::ids::{CrateId, SOLUTION};
+use crate::refusal::{manifest, Refusal};
 use crate::syntax::item::{is_boundary, items};
 use crate::syntax::lexer::lex;
-use crate::syntax::role::Role;
-use crate::syntax::{keep, Edits, Group, Name, Origin, Token, Tokens};
+use crate::syntax::neighbours::GroupKind;
+use crate::syntax::{keep, try_walk, Group, Name, Origin, Tokens, Visit};
 
 /// Files can include each other many times over, so the total needs a bound.
 const MAX_CRATE_MIB: usize = 32;
 
-/// Where the tokens at hand are.
+/// Where the tokens at hand are in the crate's tree of files and modules.
 #[derive(Clone)]
-pub struct Place {
-    pub file: PathBuf,
+pub struct Nesting {
     /// What `#[path]` is relative to.
     pub path_base: PathBuf,
     /// Where `mod name;` looks.
     pub module_base: PathBuf,
     pub depth: usize,
-    /// The outermost macro around the tokens, if there is one.
-    pub setting: Role,
+    /// The outermost macro around the tokens, or else `Code`.
+    pub outermost: GroupKind,
     pub holds_items: bool,
 }
 
-impl Place {
-    pub fn of_file(file: PathBuf, depth: usize) -> Self {
-        let folder = folder_of(&file).to_path_buf();
+impl Nesting {
+    pub fn of_file(file: &Path, depth: usize) -> Self {
+        let folder = folder_of(file).to_path_buf();
         let (path_base, module_base) = (folder.clone(), folder);
-        Self { file, path_base, module_base, depth, setting: Role::Code, holds_items: true }
+        Self { path_base, module_base, depth, outermost: GroupKind::Code, holds_items: true }
     }
 }
 
@@ -49,156 +47,129 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
-/// Tokens to take out, and those to put in their place.
-pub type Edit = (Range<usize>, Vec<Token>);
-
 pub struct Loader<'a> {
+    sources: &'a Sources<'a>,
+    krate: CrateId,
     pub unit: &'a Unit,
-    snapshot: &'a Snapshot,
-    /// Whether comments go, as they do in a library.
-    pub strips: bool,
     /// The crate's macros so far that hide one of std's.
     pub hidden_builtins: Vec<Name>,
-    /// The path and text of each file read.
-    pub files: Vec<(&'static str, &'static str)>,
+    pub files: Vec<PathBuf>,
     open_files: Vec<&'static str>,
     loaded_bytes: usize,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(unit: &'a Unit, snapshot: &'a Snapshot) -> Self {
-        let (hidden_builtins, files, open_files) = Default::default();
-        Self { unit, snapshot, strips: false, hidden_builtins, files, open_files, loaded_bytes: 0 }
+    pub fn new(sources: &'a Sources, krate: CrateId) -> Self {
+        let (hidden_builtins, files, open_files, loaded_bytes) = Default::default();
+        let unit = &sources.units[krate.0];
+        Self { sources, krate, unit, hidden_builtins, files, open_files, loaded_bytes }
     }
 
-    pub fn load_crate(&mut self) -> Result<Group, Fault> {
-        let origin = dependencies::manifest(self.unit);
-        let mut root = self.load_file(&Place::of_file(self.unit.root.clone(), 0), origin)?;
+    pub fn load_crate(&mut self) -> Result<Group, Refusal> {
+        let file = &self.unit.root;
+        let mut root = self.load_file(file, &Nesting::of_file(file, 0), manifest(self.unit))?;
         if conditions::is_disabled(&root.tokens) {
             root.tokens.clear();
         }
-        self.builtins().inline(&mut root);
         Ok(root)
     }
 
-    fn builtins(&self) -> Builtins<'_> {
-        Builtins {
-            unit: self.unit,
-            snapshot: self.snapshot,
-            caller: None,
-            hidden: &self.hidden_builtins,
-        }
+    pub fn refuse(&self, place: Origin, cause: &str) -> Refusal {
+        Refusal::new(self.sources.units, self.krate, place, cause)
     }
 
-    pub fn load_file(&mut self, place: &Place, asked_at: Origin) -> Result<Group, Fault> {
-        let (file, text) = self.read(&place.file).map_err(|cause| (asked_at, cause))?;
-        let mut group = lex(text, file, place.depth)
-            .map_err(|(origin, error)| (origin, Cause::Syntax(error)))?;
+    pub fn load_file(
+        &mut self,
+        path: &Path,
+        nesting: &Nesting,
+        asked_at: Origin,
+    ) -> Result<Group, Refusal> {
+        let (file, text) = self.read(path).map_err(|cause| self.refuse(asked_at, &cause))?;
+        let mut group = lex(text, file, nesting.depth).map_err(Refusal::of_syntax)?;
         let first = group.tokens.first_mut().unwrap_or(&mut group.close);
-        if place.depth > 0 && first.before.starts_with("#!") {
+        if nesting.depth > 0 && first.before.starts_with("#!") {
             first.before = first.before.trim_start_matches(|character| character != '\n');
         }
-        conditions::decide(&mut group, self.unit)?;
-        if self.strips {
+        conditions::remove_disabled(&mut group, self.unit);
+        if self.krate != SOLUTION {
             strip::comments_and_lints(&mut group);
         }
         if !conditions::is_disabled(&group.tokens) {
             self.open_files.push(file);
-            self.inline(&mut group, place)?;
+            self.inline(&mut group, nesting)?;
             self.open_files.pop();
         }
         Ok(group)
     }
 
     /// The file's real path, and its text as rustc would lex it.
-    fn read(&mut self, path: &Path) -> Result<(&'static str, &'static str), Cause> {
-        let unreadable = |error: std::io::Error| Cause::Unreadable(path.into(), error.kind());
+    fn read(&mut self, path: &Path) -> Result<(&'static str, &'static str), String> {
+        let unreadable =
+            |error: std::io::Error| format!("cannot read {}: {}", text::path(path), error.kind());
         let real_path = cp_system::files::resolve(path).map_err(unreadable)?;
         let file = keep(real_path.display().to_string());
         if self.open_files.contains(&file) {
-            return Err(Cause::PartOfItself(real_path));
+            return Err(format!("{} is a part of itself; break the cycle", text::path(&real_path)));
         }
-        let Ok(text) = String::from_utf8(self.snapshot.read(path).map_err(unreadable)?) else {
-            return Err(Cause::NotUtf8(real_path));
+        let bytes = self.sources.snapshot.read(path).map_err(unreadable)?;
+        let Ok(text) = String::from_utf8(bytes) else {
+            return Err(format!("{} is not UTF-8; save it as UTF-8", text::path(&real_path)));
         };
         let text = keep(text.strip_prefix('\u{FEFF}').unwrap_or(&text).replace("\r\n", "\n"));
         self.loaded_bytes += text.len() + file.len();
         if self.loaded_bytes > MAX_CRATE_MIB << 20 {
-            return Err(Cause::TooLarge { limit_mib: MAX_CRATE_MIB });
+            return Err(format!("the crate is over {MAX_CRATE_MIB} MiB; split it"));
         }
-        self.files.push((file, text));
+        self.files.push(real_path);
         Ok((file, text))
     }
 
     /// Replaces modules' declarations and `include!` with their files.
-    pub fn inline(&mut self, group: &mut Group, place: &Place) -> Result<(), Fault> {
-        let mut edits = Edits::default();
-        let mut index = 0;
-        while index < group.tokens.len() {
-            let edit = match self.module_at(&group.tokens, index, place)? {
-                None => self.include_at(&group.tokens, index, place)?,
-                module => module,
-            };
-            if let Some((range, replacement)) = edit {
-                index = range.end;
-                edits.replace(range, replacement);
-            } else {
-                self.enter(&mut group.tokens, index, place)?;
-                index += 1;
-            }
-        }
-        edits.apply(group);
-        Ok(())
+    pub fn inline(&mut self, group: &mut Group, nesting: &Nesting) -> Result<(), Refusal> {
+        try_walk(group, &mut |at| match at.text() {
+            "include" if nesting.outermost != GroupKind::Rules => self.include(at, nesting),
+            "(" | "[" | "{" if !at.kind.is_quoted() => self.enter(at, nesting),
+            _ => self.module(at, nesting),
+        })
     }
 
-    fn enter(&mut self, tokens: &mut [Token], index: usize, outer: &Place) -> Result<(), Fault> {
-        let role = Role::of(tokens, index);
-        let previous = tokens.behind(index, 1);
-        if role == Role::Rules && is_builtin(previous) {
-            self.hidden_builtins.push(previous);
+    fn enter(&mut self, at: &mut Visit, outer: &Nesting) -> Result<(), Refusal> {
+        if at.kind == GroupKind::Rules && is_builtin(at.behind(1)) {
+            self.hidden_builtins.push(at.behind(1));
         }
-        let Some(inner) = &mut tokens[index].group else { return Ok(()) };
-        if role.is_quoted() {
-            return Ok(());
-        }
-        let in_macro = outer.setting.is_macro();
+        let in_macro = outer.outermost.is_macro();
         // Macros such as `cfg_if!` pass on the items in their braces.
-        let passes_items = role.is_opaque() || in_macro && matches!(previous, "[" | "else");
-        let place = Place {
+        let passes_items = at.kind.is_opaque() || in_macro && matches!(at.behind(1), "[" | "else");
+        let nesting = Nesting {
             depth: outer.depth + 1,
-            setting: if in_macro { outer.setting } else { role },
+            outermost: if in_macro { outer.outermost } else { at.kind },
             holds_items: outer.holds_items && passes_items,
             ..outer.clone()
         };
-        self.inline(inner, &place)
+        at.take_over().map_or(Ok(()), |inner| self.inline(inner, &nesting))
     }
 
-    /// The edit for an `include!` whose name is at `index`. `Builtins` refuses any that is left.
-    fn include_at(
-        &mut self,
-        tokens: &[Token],
-        index: usize,
-        place: &Place,
-    ) -> Result<Option<Edit>, Fault> {
-        if tokens[index].text != "include" || place.setting == Role::Rules {
-            return Ok(None);
-        }
-        let builtins = self.builtins();
-        let Some(call) = builtins.call_at(tokens, index) else { return Ok(None) };
-        let Ok(path) = builtins.file("include", &tokens[index + 2]) else { return Ok(None) };
+    /// Replaces the `include!` whose name is at hand. `Builtins` refuses any that is left.
+    fn include(&mut self, at: &mut Visit, outer: &Nesting) -> Result<(), Refusal> {
+        let (tokens, index) = (&*at.tokens, at.index);
+        let (unit, snapshot) = (self.unit, self.sources.snapshot);
+        let builtins = Builtins { unit, snapshot, caller: None, hidden: &self.hidden_builtins };
+        let Some(call) = builtins.call_at(tokens, index) else { return Ok(()) };
+        let Ok(path) = builtins.file("include", &tokens[index + 2]) else { return Ok(()) };
 
         let mut start = call.start;
         while tokens.behind(start, 2) == "#" && tokens.behind(start, 1) == "[" {
             start -= 2;
         }
         let has_semicolon = tokens.text(call.end) == ";";
-        let holds_items = place.holds_items
+        let holds_items = outer.holds_items
             && is_boundary(tokens, start)
             && (has_semicolon || tokens[index + 2].text == "{");
-        let inner = Place { holds_items, ..Place::of_file(path, place.depth + 1) };
-        let file = self.load_file(&inner, tokens[index].origin)?;
+        let nesting = Nesting { holds_items, ..Nesting::of_file(&path, outer.depth + 1) };
+        let file = self.load_file(&path, &nesting, tokens[index].origin)?;
         if !holds_items {
-            return Ok(Some((call, vec![file.enclose("()")])));
+            at.replace(call, vec![file.enclose("()")]);
+            return Ok(());
         }
         // Each item gets a copy of the call's attributes.
         let mut copies = Vec::new();
@@ -206,7 +177,8 @@ impl<'a> Loader<'a> {
             copies.extend_from_slice(&tokens[start..call.start]);
             copies.extend_from_slice(&file.tokens[item.range()]);
         }
-        Ok(Some((start..call.end + usize::from(has_semicolon), copies)))
+        at.replace(start..call.end + usize::from(has_semicolon), copies);
+        Ok(())
     }
 }
 

@@ -1,4 +1,10 @@
-//! The first step: each crate as one tree of tokens that depends on no file and on no Cargo.
+//! The first step: each crate as one tree of tokens, with no file left to read.
+//!
+//! ```text
+//! /// Trees.                          pub mod tree {
+//! pub mod tree;                  =>       /* tree.rs, less its comments and tests */
+//! #[cfg(test)] mod tests;             }
+//! ```
 
 pub mod builtins;
 pub mod conditions;
@@ -7,14 +13,18 @@ mod files;
 mod modules;
 mod strip;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use cp_system::Snapshot;
 use cp_toolchain::Unit;
 
-use crate::dependencies::{self, SOLUTION};
-use crate::error::{Cause, Editions, Fault, Refusal};
-use crate::syntax::{Arena, Group, Kind, Name, Token};
+use crate::ids::{CrateId, TokenId, SOLUTION};
+use crate::refusal::{manifest, Refusal};
+use crate::resolve::Arena;
+use crate::syntax::{Group, Name, Token, TokenKind, Tokens};
+use builtins::Builtins;
 use files::Loader;
 
 /// Owns the tokens that a `Bundle` borrows. They are freed with it, since the measured memory of a
@@ -22,85 +32,117 @@ use files::Loader;
 pub struct Sources<'a> {
     pub(crate) units: &'a [Unit],
     pub(crate) snapshot: &'a Snapshot,
-    /// One for each unit.
     pub(crate) crates: Vec<Crate>,
-    /// That of the last token.
-    pub(crate) last_id: usize,
+    pub(crate) last_token: TokenId,
     /// Room for what `resolve` makes of macro calls.
     pub(crate) expansions: Arena,
 }
 
 #[derive(Default)]
 pub struct Crate {
-    /// `None` if the bundle cannot or need not hold the crate.
+    /// `None` if the crate's names are not resolved, as it is provided or nothing names it.
     pub root: Option<Group>,
-    /// The path and text of each source file.
-    pub files: Vec<(&'static str, &'static str)>,
-    /// The crate's macros that hide `env!` or its kin.
-    pub hidden_builtins: Vec<Name>,
+    pub files: Vec<PathBuf>,
+    /// The crate's own macros that have the name of `env!` or another in `builtins`.
+    hidden_builtins: Vec<Name>,
+    /// The code of a crate that stays out of the bundle, read on the first question about it.
+    outside: OnceCell<Option<Group>>,
+}
+
+/// Whether Cargo runs code to build the crate, which a judge will not do.
+pub fn needs_build_step(unit: &Unit) -> bool {
+    !unit.is_provided && (unit.is_proc_macro || unit.has_build_script)
 }
 
 impl<'a> Sources<'a> {
     /// `units` starts with the solution. A dependency is read only if its name occurs in some code,
     /// so a template may list any number of them.
     pub fn load(units: &'a [Unit], snapshot: &'a Snapshot) -> Result<Self, Refusal> {
-        if units[SOLUTION].edition < 2018 {
-            let fault = (dependencies::manifest(&units[SOLUTION]), Cause::SolutionOn2015);
-            return Err(dependencies::refusal(units, SOLUTION, fault));
-        } else if dependencies::is_obstacle(&units[SOLUTION]) {
-            return Err(dependencies::refuse_obstacle(units, &[SOLUTION]));
+        let solution = &units[SOLUTION.0];
+        if solution.edition < 2018 {
+            let cause = "it is on edition 2015; set `edition = \"2021\"`";
+            return Err(Refusal::new(units, SOLUTION, manifest(solution), cause));
+        } else if needs_build_step(solution) {
+            return Err(Refusal::of_build_step(units, SOLUTION, &|_, _| false));
         }
         let crates = units.iter().map(|_| Crate::default()).collect();
-        let mut sources =
-            Self { units, snapshot, crates, last_id: 0, expansions: Arena::default() };
+        let (last_token, expansions) = Default::default();
+        let mut sources = Self { units, snapshot, crates, last_token, expansions };
         let all_dependencies = units.iter().flat_map(|unit| &unit.dependencies);
-        let mut occurs = all_dependencies.map(|(name, _)| (name.as_str(), false)).collect();
+        let mut occurs: HashMap<&str, bool> =
+            all_dependencies.map(|(name, _)| (name.as_str(), false)).collect();
 
+        let mut tried = Vec::new();
         let mut next = Some(SOLUTION);
-        while let Some(index) = next {
-            let root =
-                sources.read(index).map_err(|fault| dependencies::refusal(units, index, fault))?;
-            note_words(&root.tokens, &mut occurs);
-            next = sources.next_to_read(&occurs);
+        while let Some(krate) = next {
+            tried.push(krate);
+            match sources.read(krate) {
+                Ok(root) => root.tokens.each(&mut |tokens, index| {
+                    if tokens[index].kind == TokenKind::Ident {
+                        occurs.entry(tokens[index].name()).and_modify(|occurs| *occurs = true);
+                    }
+                }),
+                // What is missing may be what the script makes.
+                Err(_) if units[krate.0].has_build_script => {}
+                Err(refusal) => return Err(refusal),
+            }
+            let mut named = tried.iter().flat_map(|user| &units[user.0].dependencies);
+            let is_next = |(name, index): &&(String, usize)| {
+                occurs[&**name] && !tried.contains(&CrateId(*index)) && is_resolved(&units[*index])
+            };
+            next = named.find(is_next).map(|&(_, index)| CrateId(index));
         }
         Ok(sources)
     }
 
-    fn read(&mut self, index: usize) -> Result<&Group, Fault> {
-        let unit = &self.units[index];
-        let mut loader = Loader::new(unit, self.snapshot);
-        loader.strips = index != SOLUTION;
+    fn read(&mut self, krate: CrateId) -> Result<&Group, Refusal> {
+        let mut loader = Loader::new(self, krate);
         let mut root = loader.load_crate()?;
-        let editions = Editions { library: unit.edition, solution: self.units[SOLUTION].edition };
-        dialects::respell(&mut root, editions);
-        root.number(&mut self.last_id);
         let Loader { files, hidden_builtins, .. } = loader;
-        self.crates[index] = Crate { root: None, files, hidden_builtins };
-        Ok(self.crates[index].root.insert(root))
+        self.crates[krate] = Crate { files, hidden_builtins, ..Crate::default() };
+        dialects::respell(&mut root, self.units[krate.0].edition, self.units[SOLUTION.0].edition);
+        root.number(&mut self.last_token);
+        Ok(self.crates[krate].root.insert(root))
     }
 
-    fn next_to_read(&self, occurs: &HashMap<&str, bool>) -> Option<usize> {
-        let is_read = |index: usize| self.crates[index].root.is_some();
-        for user in (0..self.units.len()).filter(|&index| is_read(index)) {
-            for &(ref name, index) in &self.units[user].dependencies {
-                if !is_read(index)
-                    && occurs[&**name]
-                    && dependencies::goes_into_bundle(&self.units[index])
-                {
-                    return Some(index);
+    pub(crate) fn builtins<'b>(&'b self, krate: CrateId, caller: Option<&'b str>) -> Builtins<'b> {
+        let (unit, hidden) = (&self.units[krate.0], &self.crates[krate].hidden_builtins);
+        Builtins { unit, snapshot: self.snapshot, caller, hidden }
+    }
+
+    /// The code of a crate that stays out of the bundle. `None` if it cannot be read.
+    pub(crate) fn outside_code(&self, krate: CrateId) -> Option<&[Token]> {
+        let read = || Loader::new(self, krate).load_crate().ok();
+        Some(&self.crates[krate].outside.get_or_init(read).as_ref()?.tokens)
+    }
+
+    /// Whether a provided crate, or one that it names, may have a token that passes `test`.
+    pub(crate) fn provided_may_have(
+        &self,
+        provided: CrateId,
+        test: &mut dyn FnMut(&[Token], usize) -> bool,
+    ) -> bool {
+        let mut crates = vec![provided];
+        let mut next = 0;
+        while let Some(&krate) = crates.get(next) {
+            let Some(code) = self.outside_code(krate) else { return true };
+            if code.find(test).is_some() {
+                return true;
+            }
+            for &(ref name, index) in &self.units[krate.0].dependencies {
+                let is_new = !self.units[index].is_proc_macro && !crates.contains(&CrateId(index));
+                if is_new && code.has(name) {
+                    crates.push(CrateId(index));
                 }
             }
+            next += 1;
         }
-        None
+        false
     }
 }
 
-fn note_words(tokens: &[Token], occurs: &mut HashMap<&str, bool>) {
-    for token in tokens {
-        if let Some(group) = &token.group {
-            note_words(&group.tokens, occurs);
-        } else if token.kind == Kind::Ident {
-            occurs.entry(token.name()).and_modify(|occurs| *occurs = true);
-        }
-    }
+/// A user's own crate with a build script is read too, to tell exactly which code needs it. One
+/// from a registry may be as large as `libc`.
+fn is_resolved(unit: &Unit) -> bool {
+    !(unit.is_provided || unit.is_proc_macro || unit.has_build_script && unit.is_from_registry)
 }

@@ -4,84 +4,84 @@
 //! #[path = "fast.rs"] mod io;   =>   mod io { /* the text of fast.rs */ }
 //! ```
 
-use std::ops::Range;
+use std::path::PathBuf;
 
-use super::files::{Edit, Loader, Place};
+use cp_system::text;
+
+use super::files::{Loader, Nesting};
 use super::{builtins, conditions};
-use crate::error::{Cause, Fault};
 use crate::print::text_of;
+use crate::refusal::Refusal;
 use crate::syntax::item::{is_boundary, item_at, Item, ItemKind};
-use crate::syntax::literal::string_value;
-use crate::syntax::{code, split_at_commas, Edits, Group, Kind, Name, Origin, Token, Tokens};
+use crate::syntax::neighbours::GroupKind;
+use crate::syntax::{code, split_at_commas, walk, Group, Name, Origin, Token, TokenKind, Visit};
 
 impl Loader<'_> {
-    /// The edit for a module whose declaration starts at `index`.
-    pub(super) fn module_at(
-        &mut self,
-        tokens: &[Token],
-        index: usize,
-        place: &Place,
-    ) -> Result<Option<Edit>, Fault> {
-        if tokens[index].text == "mod"
-            && tokens.text(index + 1) == "$"
-            && tokens.text(index + 3) == ";"
-        {
-            // In a rule's pattern, the name is followed by its kind and not by `;`.
-            let body = self.refusing_body(&Cause::ModuleNamedByMacro, tokens[index].origin);
-            return Ok(Some((index + 3..index + 4, vec![body])));
-        }
+    /// Replaces the module whose declaration starts at the token at hand, if there is one.
+    pub(super) fn module(&mut self, at: &mut Visit, outer: &Nesting) -> Result<(), Refusal> {
+        let (tokens, index) = (&*at.tokens, at.index);
         let first = &tokens[index];
-        let may_start = matches!(first.text, "#" | "pub") || first.kind == Kind::DocComment;
+        // In a rule's pattern, the name is followed by its kind and not by `;`.
+        if first.text == "mod" && at.ahead(1) == "$" && at.ahead(3) == ";" {
+            let cause = "a macro names this module's file; declare the module outside the macro";
+            at.replace(index + 3..index + 4, vec![self.refusing_body(cause, first.origin)]);
+            return Ok(());
+        }
+        let may_start = matches!(first.text, "#" | "pub") || first.kind == TokenKind::DocComment;
         if first.text != "mod" && !(may_start && is_boundary(tokens, index)) {
-            return Ok(None);
+            return Ok(());
         }
         let is_module = |item: &Item| item.kind == ItemKind::Module && item.end == item.keyword + 3;
-        let Some(module) = item_at(tokens, index).filter(is_module) else { return Ok(None) };
+        let Some(module) = item_at(tokens, index).filter(is_module) else { return Ok(()) };
 
         let variants = variants(tokens, &module);
         let is_conditional = variants.len() > 1 || module.attributes(tokens, "cfg").count() > 0;
         let mut copies = Vec::new();
         for (predicate, path) in &variants {
-            let declared = &tokens[module.body()];
-            let body = match locate(module.name, path.as_deref(), declared, place) {
-                Ok(inner) => self.body(declared, &inner)?,
-                // Like rustc, mind a missing file only if the module is really compiled.
-                Err(_) if is_conditional || place.setting.is_macro() => {
-                    self.refusing_body(&Cause::ConditionalModuleFile, declared.origin)
+            let mut body = tokens[module.body()].clone();
+            if let Some(inner) = &mut body.group {
+                let base = base_of(module.name, path.as_deref(), outer);
+                let (path_base, module_base, depth) = (base.clone(), base, outer.depth + 1);
+                if !conditions::is_disabled(&inner.tokens) {
+                    self.inline(
+                        inner,
+                        &Nesting { path_base, module_base, depth, holds_items: true, ..*outer },
+                    )?;
                 }
-                Err(cause) => return Err((declared.origin, cause)),
-            };
+            } else {
+                body = match locate(module.name, path.as_deref(), outer) {
+                    Ok((file, nesting)) => {
+                        self.load_file(&file, &nesting, body.origin)?.enclose(" {}")
+                    }
+                    // Like rustc, mind a missing file only if the module is really compiled.
+                    Err(_) if is_conditional || outer.outermost.is_macro() => {
+                        self.refusing_body("this module needs exactly one file", body.origin)
+                    }
+                    Err(cause) => return Err(self.refuse(body.origin, &cause)),
+                };
+            }
             if !conditions::is_disabled(body.inner()) {
                 if variants.len() > 1 {
                     copies.extend(code(format!("\n#[cfg({predicate})]")));
                 }
-                copies.extend(without_paths(tokens, module.start..module.body()));
+                copies.extend(without_paths(&tokens[module.start..module.body()]));
                 copies.push(body);
             }
         }
-        Ok(Some((module.range(), copies)))
+        at.replace(module.range(), copies);
+        Ok(())
     }
 
-    fn body(&mut self, declared: &Token, place: &Place) -> Result<Token, Fault> {
-        let mut body = declared.clone();
-        match &mut body.group {
-            Some(inner) if conditions::is_disabled(&inner.tokens) => {}
-            Some(inner) => self.inline(inner, place)?,
-            None => body = self.load_file(place, declared.origin)?.enclose(" {}"),
-        }
-        Ok(body)
-    }
-
-    fn refusing_body(&self, cause: &Cause, origin: Origin) -> Token {
+    fn refusing_body(&self, cause: &str, origin: Origin) -> Token {
         let mut tokens = code(builtins::compile_error(self.unit, cause) + ";");
         tokens[0].origin = origin;
-        Group { tokens, ..Group::empty() }.enclose(" {}")
+        Group::of(tokens).enclose(" {}")
     }
 }
 
 fn path_in(attribute: &[Token]) -> Option<String> {
     match attribute {
-        [key, _equals, value] if key.text == "path" => string_value(value),
+        [key, _equals, value] if key.text == "path" => value.string_value(),
         _ => None,
     }
 }
@@ -104,51 +104,47 @@ fn variants(tokens: &[Token], module: &Item) -> Vec<(String, Option<String>)> {
     variants
 }
 
-/// Where the module's own tokens are. `declared` is its inline body, or the `;`.
-fn locate(name: Name, path: Option<&str>, declared: &Token, outer: &Place) -> Result<Place, Cause> {
-    let depth = outer.depth + 1;
-    let base = path.map_or(outer.module_base.join(name), |path| outer.path_base.join(path));
-    if declared.group.is_some() {
-        return Ok(Place {
-            path_base: base.clone(),
-            module_base: base,
-            depth,
-            holds_items: true,
-            ..outer.clone()
-        });
+/// What `#[path]` names, or else the folder with the module's name.
+fn base_of(name: Name, path: Option<&str>, outer: &Nesting) -> PathBuf {
+    path.map_or(outer.module_base.join(name), |path| outer.path_base.join(path))
+}
+
+/// The file of `mod name;`, or else what is wrong.
+fn locate(name: Name, path: Option<&str>, outer: &Nesting) -> Result<(PathBuf, Nesting), String> {
+    let base = base_of(name, path, outer);
+    let candidates = match path {
+        Some(_) => vec![base.clone()],
+        None => vec![outer.module_base.join(format!("{name}.rs")), base.join("mod.rs")],
+    };
+    let either = || candidates.iter().map(|file| text::path(file)).collect::<Vec<_>>().join(" or ");
+    let mut files = candidates.iter().filter(|file| file.is_file());
+    let file =
+        files.next().ok_or_else(|| format!("module `{name}` has no file; create {}", either()))?;
+    if files.next().is_some() {
+        return Err(format!("module `{name}` has two files; remove {}", either()));
     }
-    if path.is_some() {
-        if !base.is_file() {
-            return Err(Cause::NoModuleFile { name, candidates: vec![base] });
-        }
-        return Ok(Place::of_file(base, depth));
+    let mut nesting = Nesting::of_file(file, outer.depth + 1);
+    if path.is_none() {
+        nesting.module_base = base;
     }
-    let (beside, within) = (outer.module_base.join(format!("{name}.rs")), base.join("mod.rs"));
-    match (beside.is_file(), within.is_file()) {
-        (true, false) => Ok(Place { module_base: base, ..Place::of_file(beside, depth) }),
-        (false, true) => Ok(Place::of_file(within, depth)),
-        (true, true) => Err(Cause::TwoModuleFiles { name, files: vec![beside, within] }),
-        (false, false) => Err(Cause::NoModuleFile { name, candidates: vec![beside, within] }),
-    }
+    Ok((file.clone(), nesting))
 }
 
 /// A declaration's header, less the attributes that only name its file.
-fn without_paths(tokens: &[Token], header: Range<usize>) -> Vec<Token> {
-    let mut group = Group { tokens: tokens[header].to_vec(), ..Group::empty() };
-    let mut edits = Edits::default();
-    for (index, token) in group.tokens.iter().enumerate().filter(|(_, token)| token.text == "[") {
-        let is_path = match token.inner() {
+fn without_paths(header: &[Token]) -> Vec<Token> {
+    let mut header = Group::of(header.to_vec());
+    walk(&mut header, &mut |at| {
+        let is_path = match at.tokens[at.index].inner() {
             [name, arguments] if name.text == "cfg_attr" => split_at_commas(arguments.inner())
                 .skip(1)
                 .all(|attribute| path_in(attribute).is_some()),
             attribute => path_in(attribute).is_some(),
         };
-        if is_path {
-            edits.remove(index - 1..index + 1);
+        if is_path && at.kind == GroupKind::Attribute {
+            at.remove(at.attribute_range());
         }
-    }
-    edits.apply(&mut group);
-    group.tokens
+    });
+    header.tokens
 }
 
 #[cfg(test)]

@@ -5,36 +5,30 @@
 //! #[must_use] #[inline] pub fn top() {} // quick   =>   #[inline] pub fn top() {}
 //! ```
 
-use super::conditions::attribute_range;
-use crate::syntax::role::Role;
-use crate::syntax::{split_at_commas, Edits, Group, Kind, Token, Tokens};
+use crate::syntax::neighbours::GroupKind;
+use crate::syntax::{split_at_commas, walk, Group, Token, TokenKind, Tokens};
 
 pub fn comments_and_lints(file: &mut Group) {
-    strip(file, Role::Code);
-}
-
-/// `setting` is the most demanding role among the groups around this one.
-fn strip(group: &mut Group, setting: Role) {
-    // A macro can match on a doc comment in its arguments, as it can on any attribute.
-    let is_argument = matches!(setting, Role::Arguments(_));
-    let mut edits = Edits::default();
-    for index in 0..group.tokens.len() {
-        let role = Role::of(&group.tokens, index);
-        if role == Role::Attribute && !setting.is_macro() && is_advice(group.tokens[index].inner())
-        {
-            edits.remove(attribute_range(&group.tokens, index));
-        }
-        let token = &mut group.tokens[index];
+    file.close.before = without_comments(file.close.before);
+    walk(file, &mut |at| {
+        let token = at.token();
         token.before = without_comments(token.before);
-        if token.kind == Kind::DocComment && !is_argument {
-            edits.remove(index..index + 1);
-        }
         if let Some(inner) = &mut token.group {
-            strip(inner, if role.is_macro() && !is_argument { role } else { setting });
+            inner.close.before = without_comments(inner.close.before);
         }
-    }
-    group.close.before = without_comments(group.close.before);
-    edits.apply(group);
+        // A macro can match on a doc comment in its arguments, as it can on any attribute.
+        if at.within.arguments {
+            return;
+        }
+        if at.token().kind == TokenKind::DocComment {
+            at.remove(at.index..at.index + 1);
+        } else if at.kind == GroupKind::Attribute
+            && !at.within.rules
+            && is_advice(at.token().inner())
+        {
+            at.remove(at.attribute_range());
+        }
+    });
 }
 
 /// A plain `allow` stays, since some lints are errors by default.

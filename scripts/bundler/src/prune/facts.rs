@@ -1,22 +1,28 @@
-//! Facts about what the program needs, and rules that lead from some to others. Each fires once.
+//! Facts about what a program needs, and the implications that lead from some to others.
+//!
+//! ```text
+//! Node(Dsu) and Member("merge")   =>   Node(Dsu::merge)
+//! Node(Dsu::merge)                =>   Node(Dsu), Member("leader")
+//! ```
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use crate::resolve::NodeId;
+use crate::ids::NodeId;
 use crate::syntax::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
-    Kept(NodeId),
-    Unfit(NodeId),
+    Node(NodeId),
     /// Kept code may mean a method or an associated item by this name.
     Member(Name, Arity),
     /// Kept code gives this word to a macro, which may put it at the end of any path.
     Word(Name),
-    /// The trait keeps its function of this name, and so does each of its impls.
+    /// The trait has its function of this name, and so has each of its impls.
     Declared(NodeId, Name),
     /// Kept code has an `f32` or an `f64`.
     Floats,
+    /// Every member of a kept type or trait is wanted.
+    AllMembers,
 }
 
 /// Tells `input.line()` from `output.line(1)`.
@@ -26,37 +32,66 @@ pub enum Arity {
     Other,
 }
 
-#[derive(Default)]
-pub struct Rules {
-    /// For each rule: how many conditions are still open, and what follows when none is.
-    rules: Vec<(usize, Vec<Fact>)>,
-    waiting: HashMap<Fact, Vec<usize>>,
-    known: Vec<Fact>,
+/// Facts are numbered, with the nodes first, so that drawing conclusions needs no hashing.
+pub struct Implications {
+    node_count: usize,
+    numbers: HashMap<Fact, usize>,
+    /// For each fact, the implications that it is a premise of.
+    waiting: Vec<Vec<usize>>,
+    /// For each implication, how many premises it has, and what follows from them.
+    premises: Vec<usize>,
+    conclusions: Vec<Vec<usize>>,
 }
 
-impl Rules {
-    pub fn add(&mut self, conditions: &[Fact], mut consequences: Vec<Fact>) {
-        if conditions.is_empty() {
-            self.known.append(&mut consequences);
-        }
-        for &condition in conditions {
-            self.waiting.entry(condition).or_default().push(self.rules.len());
-        }
-        self.rules.push((conditions.len(), consequences));
+impl Implications {
+    pub fn new(node_count: usize) -> Self {
+        let (numbers, premises, conclusions) = Default::default();
+        Self { node_count, numbers, waiting: vec![Vec::new(); node_count], premises, conclusions }
     }
 
-    pub fn conclude(mut self) -> HashSet<Fact> {
-        let mut facts = HashSet::new();
-        while let Some(fact) = self.known.pop() {
-            facts.insert(fact);
-            for rule in self.waiting.remove(&fact).unwrap_or_default() {
-                let (open, consequences) = &mut self.rules[rule];
-                *open -= 1;
-                if *open == 0 {
-                    self.known.append(consequences);
+    /// There must be a premise.
+    pub fn add(&mut self, premises: &[Fact], conclusions: &[Fact]) {
+        for &premise in premises {
+            let number = self.number(premise);
+            self.waiting[number].push(self.premises.len());
+        }
+        self.premises.push(premises.len());
+        let conclusions = conclusions.iter().map(|&fact| self.number(fact)).collect();
+        self.conclusions.push(conclusions);
+    }
+
+    fn number(&mut self, fact: Fact) -> usize {
+        if let Fact::Node(id) = fact {
+            return id.0;
+        }
+        let number = *self.numbers.entry(fact).or_insert(self.waiting.len());
+        if number == self.waiting.len() {
+            self.waiting.push(Vec::new());
+        }
+        number
+    }
+
+    /// For each node, whether it follows from `given`.
+    pub fn conclude(&self, given: &[Fact]) -> Vec<bool> {
+        let number = |fact: &Fact| match fact {
+            Fact::Node(id) => Some(id.0),
+            _ => self.numbers.get(fact).copied(),
+        };
+        let mut pending: Vec<usize> = given.iter().filter_map(number).collect();
+        let mut open_premises = self.premises.clone();
+        let mut holds = vec![false; self.waiting.len()];
+        while let Some(fact) = pending.pop() {
+            if std::mem::replace(&mut holds[fact], true) {
+                continue;
+            }
+            for &implication in &self.waiting[fact] {
+                open_premises[implication] -= 1;
+                if open_premises[implication] == 0 {
+                    pending.extend(&self.conclusions[implication]);
                 }
             }
         }
-        facts
+        holds.truncate(self.node_count);
+        holds
     }
 }

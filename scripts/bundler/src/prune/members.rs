@@ -1,4 +1,4 @@
-//! The rules for impls and members. Without types, only names and arities tell which are used.
+//! What keeps impls and their members. Without types, only names and arities tell which are used.
 //!
 //! ```text
 //! fn main() { Grid::new().rows(); }
@@ -9,97 +9,79 @@
 //! ```
 
 use super::facts::{Arity, Fact};
-use super::Planner;
-use crate::dependencies::SOLUTION;
-use crate::resolve::{Mention, Node, NodeId, Usage};
+use super::needs::Planner;
+use crate::ids::{NodeId, SOLUTION};
+use crate::resolve::{Graph, Mention, MentionKind, Node};
 use crate::syntax::impl_header::ImplHeader;
-use crate::syntax::item::{item_at, ItemKind};
+use crate::syntax::item::ItemKind;
 use crate::syntax::{split_at_commas, Token, Tokens};
 
 impl Planner<'_> {
     /// What a mention in `node` asks of members and impls, which no path leads to.
     pub(super) fn add_member_needs(&self, node: &Node, mention: &Mention, needs: &mut Vec<Fact>) {
         let name = mention.last_name();
-        let is_item = mention.targets.iter().any(|&target| self.program[target].name == name);
-        if mention.member().is_some() && (!is_item || mention.usage == Usage::Word) {
+        let is_item = mention.targets.iter().any(|&target| self.graph[target].name == name);
+        if mention.member().is_some() && (!is_item || mention.kind == MentionKind::Word) {
             needs.extend(arities(mention).iter().map(|&arity| Fact::Member(name, arity)));
         }
-        let may_be_macro = !matches!(mention.usage, Usage::Path | Usage::Member);
+        let may_be_macro = !matches!(mention.kind, MentionKind::Path | MentionKind::Member);
         if may_be_macro && matches!(name, "write" | "writeln") {
             needs.push(Fact::Member("write_fmt", Arity::Other));
         }
         // A library's field may have a type that nothing ever reads or prints.
-        let is_in_use = node.home == SOLUTION || node.kind == ItemKind::Value;
+        let is_in_use = node.krate == SOLUTION || node.kind == ItemKind::Value;
         if is_in_use && is_float(mention.path[0]) {
             needs.push(Fact::Floats);
         }
     }
 
-    /// An inherent impl is kept by its members. That of a trait is idle until all that it names is.
+    /// An impl of a trait stays once all that its header names does. An inherent one stays with
+    /// any of its members.
     pub(super) fn impl_block(&mut self, id: NodeId) {
-        let node = &self.program[id];
-        let ImplHeader { trait_part, type_part, .. } = header(node);
-        if trait_part.is_empty() {
-            return;
-        }
-        let named = [mentions_in(node, trait_part), mentions_in(node, type_part)].concat();
-        let mut conditions = self.subjects(id, &named);
+        let node = &self.graph[id];
+        let Some(header) = node.impl_header().filter(ImplHeader::has_trait) else { return };
+        let named = [mentions_in(node, header.trait_part), mentions_in(node, header.type_part)];
+        let mut premises = self.subjects(node, &header, named.concat());
         // Few programs have floats, and the code to read and print them is long.
-        if self.policy.is_bold && is_float(type_part.text(0)) {
-            conditions.push(Fact::Floats);
+        if is_float(header.type_part.text(0)) {
+            premises.push(Fact::Floats);
         }
-        self.keep_if(id, &conditions);
+        self.keep_if(id, &premises);
     }
 
-    pub(super) fn impl_member(&mut self, id: NodeId, block: NodeId) {
-        let (program, node) = (self.program, &self.program[id]);
-        let header = header(&program[block]);
-        if !header.trait_part.is_empty() {
-            let targets =
-                mentions_in(&program[block], header.trait_part).first().map(|path| &path.targets);
-            let own_trait = match targets.map(Vec::as_slice) {
-                Some(&[only]) if program[only].kind == ItemKind::Trait => Some(only),
-                _ => None,
-            };
-            return self.trait_member(id, block, own_trait);
-        }
-        // `Graph::new` may choose an impl for `Graph<Edge>`, so the arguments do not count.
-        let mut conditions =
-            self.subjects(block, &mentions_in(&program[block], header.type_head()));
-        if self.is_kept_by_name(node) {
-            conditions.push(Fact::Member(node.name, arity(node)));
-        }
-        if !node.is_expanded {
-            self.keep_if(id, &conditions);
-        }
-    }
-
-    /// A member of the program's own trait is in that trait and in all its impls, or in none.
-    pub(super) fn trait_member(&mut self, id: NodeId, holder: NodeId, own_trait: Option<NodeId>) {
-        let node = &self.program[id];
-        match own_trait {
-            Some(own_trait) if self.is_kept_by_name(node) => {
-                let declared = Fact::Declared(own_trait, node.name);
-                self.rules.add(
-                    &[Fact::Kept(own_trait), Fact::Member(node.name, arity(node))],
-                    vec![declared],
-                );
-                self.rules.add(&[Fact::Kept(id)], vec![declared]);
-                self.keep_if(id, &[Fact::Kept(holder), declared]);
+    /// `holder` is a trait or an impl.
+    pub(super) fn member(&mut self, id: NodeId, holder: NodeId) {
+        let (node, block) = (&self.graph[id], &self.graph[holder]);
+        let is_value = node.kind == ItemKind::Value;
+        let named = Fact::Member(node.name, arity(node));
+        self.implications.add(&[Fact::AllMembers], &[named]);
+        if let Some(header) = block.impl_header().filter(|header| !header.has_trait()) {
+            // `Graph::new` may choose an impl for `Graph<Edge>`, so the arguments do not count.
+            let mut premises =
+                self.subjects(block, &header, mentions_in(block, header.type_head()));
+            premises.extend(is_value.then_some(named));
+            if !node.is_expanded {
+                self.keep_if(id, &premises);
             }
-            _ => self.keep_if(id, &[Fact::Kept(holder)]),
+        } else if let (Some(own_trait), true) = (own_trait(self.graph, holder), is_value) {
+            // It is in the trait and in all its impls, or in none.
+            let declared = Fact::Declared(own_trait, node.name);
+            self.implications.add(&[Fact::Node(own_trait), named], &[declared]);
+            self.implications.add(&[Fact::Node(id)], &[declared]);
+            self.keep_if(id, &[Fact::Node(holder), declared]);
+        } else {
+            self.keep_if(id, &[Fact::Node(holder)]);
         }
     }
 
-    fn is_kept_by_name(&self, member: &Node) -> bool {
-        self.policy.is_bold && member.kind == ItemKind::Value
-    }
-
-    /// That the program's own traits and types among `named`, in the header of `block`, are kept.
-    fn subjects(&self, block: NodeId, named: &[&Mention]) -> Vec<Fact> {
-        let (program, node) = (self.program, &self.program[block]);
-        let header = header(node);
-        let mut mentions = named.to_vec();
+    /// That the program's own traits and types are kept which `mentions` in the header mean.
+    fn subjects<'a>(
+        &'a self,
+        block: &Node,
+        header: &ImplHeader,
+        mut mentions: Vec<&'a Mention<'a>>,
+    ) -> Vec<Fact> {
+        let graph = self.graph;
         mentions.retain(|mention| !header.has_parameter(mention.path[0]));
 
         let mut subjects = Vec::new();
@@ -107,17 +89,17 @@ impl Planner<'_> {
         while let Some(mention) = mentions.pop() {
             // With several targets, conditions choose among them.
             let [target] = mention.targets[..] else { continue };
-            match program[target].kind {
-                ItemKind::Type | ItemKind::Trait => subjects.push(Fact::Kept(target)),
+            match graph[target].kind {
+                ItemKind::Type | ItemKind::Trait => subjects.push(Fact::Node(target)),
                 ItemKind::Alias if !seen_aliases.contains(&target) => {
                     seen_aliases.push(target);
-                    mentions.extend(&program[target].mentions);
+                    mentions.extend(&graph[target].mentions);
                 }
                 _ => {}
             }
         }
         if subjects.is_empty() {
-            subjects.push(Fact::Kept(node.scope));
+            subjects.push(Fact::Node(block.scope));
         }
         subjects
     }
@@ -126,7 +108,7 @@ impl Planner<'_> {
 /// The functions that a mention of a member may mean.
 fn arities(mention: &Mention) -> &'static [Arity] {
     let is_method_call =
-        mention.usage == Usage::Member && mention.tokens.behind(mention.index, 1) == ".";
+        mention.kind == MentionKind::Member && mention.tokens.behind(mention.index, 1) == ".";
     match mention.tokens.get(mention.index + 1) {
         Some(arguments) if is_method_call && arguments.text == "(" => match arguments.inner() {
             [] => &[Arity::OnlySelf],
@@ -160,9 +142,16 @@ fn is_float(name: &str) -> bool {
     name.ends_with("f32") || name.ends_with("f64")
 }
 
-pub fn header<'a>(block: &Node<'a>) -> ImplHeader<'a> {
-    let start = item_at(block.tokens, 0).map_or(0, |item| item.keyword + 1);
-    ImplHeader::parse(&block.tokens[start..block.tokens.len() - 1])
+/// The trait of the program's own that a node is, or implements.
+pub fn own_trait(graph: &Graph, id: NodeId) -> Option<NodeId> {
+    let id = match graph[id].impl_header() {
+        Some(header) => match mentions_in(&graph[id], header.trait_part).first()?.targets[..] {
+            [only] => only,
+            _ => return None,
+        },
+        None => id,
+    };
+    Some(id).filter(|&id| graph[id].kind == ItemKind::Trait)
 }
 
 /// The node's mentions that start in `part`, and not in a group within it.

@@ -11,131 +11,127 @@
 //! pub mod flow { .. }
 //! ```
 //!
-//! These rules are bold, and sometimes wrong: code can act without being named. So a choice counts
-//! only once the compiler has made the same code of it as of the whole program.
+//! This is bold, and sometimes wrong: code can act without being named. So a choice counts only
+//! once the compiler has made the same code of it as of the whole program.
 
 mod facts;
 mod members;
+mod needs;
 #[cfg(test)]
 mod tests;
-pub mod unfit;
 
-use crate::dependencies::SOLUTION;
-use crate::resolve::{Mention, Node, NodeId, Program, Usage};
+use crate::ids::{NodeId, TokenId, SOLUTION};
+use crate::resolve::{Graph, MentionKind, Node};
 use crate::syntax::item::ItemKind;
 use crate::syntax::{Token, Tokens};
-use facts::{Fact, Rules};
+use facts::{Fact, Implications};
 
-/// What acts on the whole program, wherever it stands.
-const GLOBAL_ATTRIBUTES: [&str; 5] =
-    ["global_allocator", "no_mangle", "export_name", "used", "link_section"];
-
-/// How far pruning goes.
-#[derive(Clone, Copy)]
-pub struct Policy<'a> {
-    /// If not, a member stays with its type or trait, and an impl for floats with its trait.
-    pub is_bold: bool,
-    /// Whether a node of the solution's may go.
-    pub cuts_own: &'a dyn Fn(NodeId) -> bool,
-    /// By node, the code that one file cannot compile.
-    pub unfit: &'a [bool],
-    /// Whether a mention keeps what it means.
-    pub counts: &'a dyn Fn(&Mention) -> bool,
+/// How much of the unused code goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pruning {
+    Bold,
+    /// Every member of a kept type or trait stays.
+    Careful,
+    None,
 }
 
-struct Planner<'a> {
-    program: &'a Program<'a>,
-    policy: Policy<'a>,
-    rules: Rules,
+/// What keeps each node. It is worked out once, and then asked with different starting points.
+pub struct Pruner {
+    implications: Implications,
+    /// By node, whether `Pruning::Bold` keeps it.
+    pub needed: Vec<bool>,
 }
 
-/// For each node, whether it is kept.
-pub fn prune(program: &Program, policy: Policy) -> Vec<bool> {
-    let mut planner = Planner { program, policy, rules: Rules::default() };
-    planner.keep_if(SOLUTION, &[]);
-    for &main in program[SOLUTION].bindings("main") {
-        planner.keep_if(main, &[]);
-    }
-    for id in 0..program.nodes.len() {
-        planner.add_needs(id);
-        planner.add_reasons(id);
-    }
-    let facts = planner.rules.conclude();
-    (0..program.nodes.len()).map(|id| facts.contains(&Fact::Kept(id))).collect()
-}
-
-impl Planner<'_> {
-    fn keep_if(&mut self, id: NodeId, conditions: &[Fact]) {
-        self.rules.add(conditions, vec![Fact::Kept(id)]);
+impl Pruner {
+    /// `names_absent_crate` tells it by node. Such an import or impl stays only if code names it.
+    pub fn new(graph: &Graph, names_absent_crate: &[bool]) -> Self {
+        let implications = needs::implications(graph, names_absent_crate);
+        let needed = implications.conclude(&own_code(graph, &|_| true));
+        Self { implications, needed }
     }
 
-    /// A kept node keeps what it is a part of, and what it mentions.
-    fn add_needs(&mut self, id: NodeId) {
-        let node = &self.program[id];
-        let mut needs: Vec<Fact> = node.parent.into_iter().map(Fact::Kept).collect();
-        for mention in node.mentions.iter().filter(|mention| (self.policy.counts)(mention)) {
-            needs.extend(mention.needs.iter().map(|&id| Fact::Kept(id)));
-            if mention.usage == Usage::Word {
-                needs.push(Fact::Word(mention.last_name()));
+    /// By node, the code that may run: what `main` and the solution's nodes that pass `counts` lead
+    /// to. No compiler checks this answer, so it also has what pruning is known to miss.
+    pub fn may_run(&self, graph: &Graph, counts: &dyn Fn(NodeId) -> bool) -> Vec<bool> {
+        let mut given = own_code(graph, counts);
+        given.push(Fact::Floats);
+        // An impl acts even from a function that is never called, and a macro can hide it there.
+        let has_impl = |tokens: &[Token]| tokens.has("impl") && tokens.has("for");
+        for (id, mention) in graph.mentions() {
+            let is_unexpanded = mention.kind == MentionKind::Call && !graph[id].is_expanded;
+            let makes_impl =
+                |&rules: &NodeId| has_impl(graph[rules].body()) || has_impl(mention.arguments());
+            if is_unexpanded && mention.targets.iter().any(makes_impl) {
+                given.push(Fact::Node(id));
             }
-            self.add_member_needs(node, mention, &mut needs);
         }
-        self.rules.add(&[Fact::Kept(id)], needs);
+        self.implications.conclude(&given)
     }
 
-    /// What else than a mention keeps a node.
-    fn add_reasons(&mut self, id: NodeId) {
-        let (program, node) = (self.program, &self.program[id]);
-        let (Some(parent), Some(holder)) = (node.parent, program.holder(id)) else { return };
-        if node.kind == ItemKind::CalledRules {
-            return;
-        }
-        if is_tied(program, id) || node.home == SOLUTION && !(self.policy.cuts_own)(id) {
-            self.keep_if(id, &[Fact::Kept(parent)]);
-        }
-        if is_global(node) {
-            self.keep_if(id, &[Fact::Kept(node.home)]);
-        }
-        match (node.kind, program[holder].kind) {
-            (ItemKind::Block, _) => {}
-            (_, ItemKind::Trait) => self.trait_member(id, holder, Some(holder)),
-            (_, ItemKind::Impl) => self.impl_member(id, holder),
-            (ItemKind::Impl, _) => self.impl_block(id),
-            _ if self.acts_unnamed(id) => self.keep_if(id, &[Fact::Kept(program[holder].scope)]),
-            (ItemKind::MacroCall | ItemKind::Use, _) => {}
-            _ => self.keep_if(id, &[Fact::Kept(program[holder].scope), Fact::Word(node.name)]),
-        }
-    }
-
-    /// Whether the code of its module may use the node without having its name.
-    fn acts_unnamed(&self, id: NodeId) -> bool {
-        let (program, node) = (self.program, &self.program[id]);
-        match node.kind {
-            ItemKind::MacroCall => !node.is_expanded,
-            ItemKind::InnerAttribute | ItemKind::Other => true,
-            ItemKind::ExternCrate if node.attribute("macro_use").is_some() => true,
-            _ if matches!(node.name, "_" | "*") => true,
-            ItemKind::Import if self.policy.unfit[id] => false,
-            // The methods of a trait that is foreign or renamed are not followed.
-            ItemKind::Import if node.name.starts_with(char::is_uppercase) => {
-                let targets = &node.mentions[0].targets;
-                targets.is_empty()
-                    || targets.iter().any(|&target| match program[target].kind {
-                        ItemKind::Trait => program[target].name != node.name,
-                        kind => kind == ItemKind::Foreign,
-                    })
+    /// By node, what stays. `broken` is code that does not compile: it goes with all that names it,
+    /// unless it is needed. The solution's nodes that pass `stays` are not pruned.
+    pub fn keep(
+        &self,
+        graph: &Graph,
+        pruning: Pruning,
+        stays: &dyn Fn(NodeId) -> bool,
+        broken: &[NodeId],
+    ) -> Vec<bool> {
+        let mut given = own_code(graph, stays);
+        let mut kept = match pruning {
+            Pruning::Bold => return self.implications.conclude(&given),
+            Pruning::Careful => {
+                given.extend([Fact::AllMembers, Fact::Floats]);
+                self.implications.conclude(&given)
             }
-            _ => false,
+            Pruning::None => vec![true; graph.nodes.len()],
+        };
+        let broken: Vec<Fact> =
+            broken.iter().filter(|&&id| !self.needed[id]).map(|&id| Fact::Node(id)).collect();
+        if broken.is_empty() {
+            return kept;
         }
+        let fails = needs::failures(graph, &self.needed).conclude(&broken);
+        for id in graph.ids().into_iter().rev() {
+            let Node { kind, children, .. } = &graph[id];
+            let is_emptied = *kind == ItemKind::Use
+                && !children.is_empty()
+                && !children.iter().any(|&child| kept[child]);
+            kept[id] &= self.needed[id] || !fails[id] && !is_emptied;
+        }
+        kept
     }
 }
 
-/// Whether a node can only stay or go with its parent, as it is part of a body or a macro's work.
-fn is_tied(program: &Program, id: NodeId) -> bool {
-    program[id].is_in_macro || program.ancestors(id).any(|id| program[id].kind == ItemKind::Block)
+/// `main`, and the nodes of the solution that pass `test`.
+fn own_code(graph: &Graph, test: &dyn Fn(NodeId) -> bool) -> Vec<Fact> {
+    let root = SOLUTION.root();
+    let mut own = graph.ids();
+    own.retain(|&id| graph[id].krate == SOLUTION && !graph[id].is_in_macro && test(id));
+    own.push(root);
+    own.extend(graph[root].bindings("main"));
+    own.into_iter().map(Fact::Node).collect()
 }
 
-fn is_global(node: &Node) -> bool {
-    let is_marked = |attribute: &&[Token]| GLOBAL_ATTRIBUTES.iter().any(|name| attribute.has(name));
-    node.kind == ItemKind::Value && node.attributes().iter().any(is_marked)
+/// A part of the program, both as nodes and as tokens.
+pub struct Subset {
+    pub nodes: Vec<bool>,
+    pub removed_tokens: Vec<bool>,
+}
+
+impl Subset {
+    pub fn new(graph: &Graph, nodes: Vec<bool>) -> Self {
+        let mut removed_tokens = vec![false; graph.sources.last_token.0 + 1];
+        for (node, is_kept) in graph.nodes.iter().zip(&nodes) {
+            let is_outermost = node.parent.map_or(true, |parent| nodes[parent]);
+            if !is_kept && is_outermost && !node.is_in_macro && !node.tokens.is_empty() {
+                removed_tokens[node.tokens[0].id.0..=node.last_token.0].fill(true);
+            }
+        }
+        Self { nodes, removed_tokens }
+    }
+
+    pub fn has_token(&self, id: TokenId) -> bool {
+        self.removed_tokens.get(id.0) != Some(&true)
+    }
 }

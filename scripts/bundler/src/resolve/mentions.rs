@@ -5,28 +5,29 @@
 //! own!(x.len);          =>   Call `own`, Word `x`, Word `len`
 //! ```
 
-use super::{Mention, NodeId, Program, Usage};
+use super::{Graph, Mention, MentionKind};
+use crate::ids::NodeId;
 use crate::load::conditions::is_compiled;
 use crate::syntax::item::{
     after_attributes, end_of_statement, is_boundary, item_at, Item, ItemKind,
 };
-use crate::syntax::role::{is_macro_call, is_member, path_at, starts_path, Role};
-use crate::syntax::{Kind, Name, Token, Tokens};
+use crate::syntax::neighbours::{is_macro_call, is_member, path_at, starts_path, GroupKind};
+use crate::syntax::{Name, Token, TokenKind, Tokens};
 
 /// What encloses the tokens at hand.
 #[derive(Clone, Copy, Default)]
-pub struct Setting {
+pub struct Surroundings {
     /// In rules or arguments that are not expanded, where a word's neighbours say little about it.
     pub is_in_macro: bool,
     pub is_conditional: bool,
 }
 
-impl Setting {
+impl Surroundings {
     pub const IN_MACRO: Self = Self { is_in_macro: true, is_conditional: false };
 }
 
-impl<'a> Program<'a> {
-    pub(super) fn scan(&mut self, node: NodeId, tokens: &'a [Token], outer: Setting) {
+impl<'a> Graph<'a> {
+    pub(super) fn scan(&mut self, node: NodeId, tokens: &'a [Token], outer: Surroundings) {
         let is_block = self[node].kind == ItemKind::Block;
         let mut conditional_until = 0;
         let mut index = 0;
@@ -38,7 +39,7 @@ impl<'a> Program<'a> {
                 continue;
             }
             if tokens[index].text == "#" {
-                match is_compiled(&tokens[index..], &self.units[self[node].home]) {
+                match is_compiled(&tokens[index..], self.unit(self[node].krate)) {
                     Some(true) => {}
                     Some(false) => {
                         index = end_of_guarded(tokens, index, outer);
@@ -47,12 +48,8 @@ impl<'a> Program<'a> {
                     None => conditional_until = end_of_guarded(tokens, index, outer),
                 }
             }
-            if tests_condition(tokens, index) {
-                conditional_until =
-                    end_of_statement(tokens, index).unwrap_or(0).max(conditional_until);
-            }
             let is_conditional = outer.is_conditional || index < conditional_until;
-            index = self.scan_at(node, tokens, index, Setting { is_conditional, ..outer });
+            index = self.scan_at(node, tokens, index, Surroundings { is_conditional, ..outer });
         }
     }
 
@@ -62,83 +59,74 @@ impl<'a> Program<'a> {
         node: NodeId,
         tokens: &'a [Token],
         index: usize,
-        setting: Setting,
+        around: Surroundings,
     ) -> usize {
         let token = &tokens[index];
-        let mut mention = |path, usage| {
-            let is_conditional = setting.is_conditional;
-            let mention = Mention { is_conditional, ..Mention::new(tokens, index, path, usage) };
+        let mut mention = |path, kind| {
+            let is_conditional = around.is_conditional;
+            let mention = Mention { is_conditional, ..Mention::new(tokens, index, path, kind) };
             self.nodes[node].mentions.push(mention);
         };
         if is_float_literal(tokens, index) {
-            mention(vec!["f64"], Usage::Path);
-        } else if token.kind == Kind::Literal && token.text.ends_with(['"', '#']) {
-            format_arguments(token).into_iter().for_each(|name| mention(vec![name], Usage::Path));
+            // Pruning keeps the impls for floats only in a program that has one.
+            mention(vec!["f64"], MentionKind::Path);
+        } else if token.kind == TokenKind::Literal && token.text.ends_with(['"', '#']) {
+            format_arguments(token)
+                .into_iter()
+                .for_each(|name| mention(vec![name], MentionKind::Path));
         } else if token.group.is_some() {
-            let role = Role::of(tokens, index);
+            let kind = GroupKind::of(tokens, index);
             let is_own_macro =
-                matches!(role, Role::Arguments(name) if self.macros.contains_key(name));
-            if is_own_macro || !role.is_quoted() {
-                let is_in_macro = setting.is_in_macro || is_own_macro || role.is_opaque();
-                self.scan_group(node, token, Setting { is_in_macro, ..setting });
+                matches!(kind, GroupKind::Arguments(name) if self.macros.contains_key(name));
+            if is_own_macro || !kind.is_quoted() {
+                let is_in_macro = around.is_in_macro || is_own_macro || kind.is_opaque();
+                self.scan_group(node, token, Surroundings { is_in_macro, ..around });
             }
-        } else if let Some((path, usage, end)) = mention_at(tokens, index, setting) {
-            mention(path, usage);
+        } else if let Some((path, kind, end)) = mention_at(tokens, index, around) {
+            mention(path, kind);
             return end;
         }
         index + 1
     }
 
-    pub(super) fn scan_group(&mut self, node: NodeId, group: &'a Token, setting: Setting) {
+    pub(super) fn scan_group(&mut self, node: NodeId, group: &'a Token, around: Surroundings) {
         let tokens = group.inner();
-        if !(0..tokens.len()).any(|index| nested_item(tokens, index, setting).is_some()) {
-            return self.scan(node, tokens, setting);
+        if !(0..tokens.len()).any(|index| nested_item(tokens, index, around).is_some()) {
+            return self.scan(node, tokens, around);
         }
         let block = self.add_node(node, ItemKind::Block, "", std::slice::from_ref(group));
-        self.nodes[block].is_conditional |= setting.is_conditional;
-        self.nodes[block].is_in_macro |= setting.is_in_macro;
-        self.scan(block, tokens, setting);
+        self.nodes[block].is_conditional |= around.is_conditional;
+        self.nodes[block].is_in_macro |= around.is_in_macro;
+        self.scan(block, tokens, around);
     }
 }
 
 /// The item at `index` in a block, if it may change what a path or a type means. One with a
 /// macro's variable in it is only words.
-fn nested_item(tokens: &[Token], index: usize, setting: Setting) -> Option<Item> {
+fn nested_item(tokens: &[Token], index: usize, around: Surroundings) -> Option<Item> {
     #[rustfmt::skip]
     let may_start = matches!(tokens[index].text,
         "#" | "pub" | "use" | "extern" | "mod" | "struct" | "enum" | "trait" | "type" | "impl"
-        | "unsafe" | "macro_rules") || tokens[index].kind == Kind::DocComment;
+        | "unsafe" | "macro_rules") || tokens[index].kind == TokenKind::DocComment;
     if !may_start || !is_boundary(tokens, index) {
         return None;
     }
-    let item = item_at(tokens, index)?;
-    let is_item = match item.kind {
+    item_at(tokens, index).filter(|item| match item.kind {
         ItemKind::MacroCall | ItemKind::Other => false,
-        _ if !setting.is_in_macro => true,
+        _ if !around.is_in_macro => true,
         ItemKind::Use | ItemKind::ExternCrate | ItemKind::Module => {
             !tokens[index..item.body()].has("$")
         }
         _ => false,
-    };
-    if is_item {
-        Some(item)
-    } else {
-        None
-    }
-}
-
-/// Whether `if cfg!(..)` starts at `index`, or what loading has made of it.
-fn tests_condition(tokens: &[Token], index: usize) -> bool {
-    let operand = |at: usize| tokens.text(at + usize::from(tokens.text(at) == "!"));
-    tokens[index].text == "if" && matches!(operand(index + 1), "cfg" | "true" | "false")
+    })
 }
 
 /// How far the condition at `start` surely reaches.
-fn end_of_guarded(tokens: &[Token], start: usize, setting: Setting) -> usize {
+fn end_of_guarded(tokens: &[Token], start: usize, around: Surroundings) -> usize {
     let head = after_attributes(tokens, start);
     match end_of_statement(tokens, start) {
         Some(end) if is_boundary(tokens, start) => end,
-        _ if setting.is_in_macro => head,
+        _ if around.is_in_macro => head,
         // A field, an arm or an element.
         _ => (head..tokens.len())
             .find(|&index| matches!(tokens[index].text, "," | ";" | "{"))
@@ -150,31 +138,32 @@ fn end_of_guarded(tokens: &[Token], start: usize, setting: Setting) -> usize {
 fn mention_at(
     tokens: &[Token],
     index: usize,
-    setting: Setting,
-) -> Option<(Vec<Name>, Usage, usize)> {
+    around: Surroundings,
+) -> Option<(Vec<Name>, MentionKind, usize)> {
     let token = &tokens[index];
-    let is_start = token.kind == Kind::Ident || token.text == "::" && starts_path(tokens, index);
+    let is_start =
+        token.kind == TokenKind::Ident || token.text == "::" && starts_path(tokens, index);
     if !is_start {
         return None;
     }
     let previous = tokens.behind(index, 1);
     let is_field = is_member(tokens, index) && !matches!(tokens.text(index + 1), "(" | "::");
-    if previous == "$" || !setting.is_in_macro && (previous == "fn" || is_field) {
+    if previous == "$" || !around.is_in_macro && (previous == "fn" || is_field) {
         return None;
     }
     let (path, end) = path_at(tokens, index);
-    let usage = if end == index {
+    let kind = if end == index {
         return None;
     } else if is_macro_call(tokens, end - 1) {
-        Usage::Call
-    } else if setting.is_in_macro {
-        Usage::Word
+        MentionKind::Call
+    } else if around.is_in_macro {
+        MentionKind::Word
     } else if previous == "::" || is_member(tokens, index) {
-        Usage::Member
+        MentionKind::Member
     } else {
-        Usage::Path
+        MentionKind::Path
     };
-    Some((path, usage, end))
+    Some((path, kind, end))
 }
 
 /// Knows `1.5`, `1e9` and `1f64`.

@@ -6,55 +6,75 @@
 //! fn main() { Dsu::new(); }    Value `main`          mentions Dsu::new, through the Import
 //! ```
 //!
-//! `tree` finds the items, `mentions` the names in them, and `lookup` follows a name as rustc
+//! `items` finds the items, `mentions` the names in them, and `lookup` follows a name as rustc
 //! would. This file drives them, crate by crate. Every later pass only reads the result.
 
+mod items;
 mod lookup;
 mod mentions;
 mod node;
+mod std_modules;
 #[cfg(test)]
 mod tests;
-mod tree;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use cp_toolchain::Unit;
 
-use crate::dependencies::SOLUTION;
 use crate::expand::expand;
-use crate::load::{Crate, Sources};
+use crate::ids::{CrateId, NodeId, TokenId, SOLUTION};
+use crate::load::Sources;
+use crate::refusal::Refusal;
 use crate::syntax::item::ItemKind;
-use crate::syntax::{code, keep, Arena, Name, Token, Tokens};
-pub use lookup::Space;
-use mentions::Setting;
-pub use node::{Mention, Node, NodeId, Usage};
+use crate::syntax::{code, keep, Name, Origin, Token, Tokens};
+pub use lookup::Namespace;
+use mentions::Surroundings;
+pub use node::{Mention, MentionKind, Node};
 
 /// Calls beyond these bounds stay unexpanded, which only makes for a fuller bundle.
 const MAX_EXPANSION_DEPTH: usize = 256;
-const MAX_EXPANDED_TOKENS: usize = 1 << 19;
+pub const MAX_EXPANDED_TOKENS: usize = 1 << 19;
 
-pub struct Program<'a> {
-    pub units: &'a [Unit],
-    /// One for each unit.
-    pub crates: &'a [Crate],
+pub struct Graph<'a> {
+    pub sources: &'a Sources<'a>,
     /// Each crate's root comes first, at the crate's own index, and then that of std.
     pub nodes: Vec<Node<'a>>,
+    /// The crates whose names are resolved, each after its dependencies.
+    pub order: Vec<CrateId>,
     /// Every name that an item, an import or a dependency has. Most words are none of these.
     bound: HashSet<Name>,
-    /// Those of each name, in the order of their positions.
+    /// The macros of each name, in the order of their positions.
     macros: HashMap<Name, Vec<NodeId>>,
-    macro_positions: BTreeSet<usize>,
+    macro_positions: BTreeSet<TokenId>,
     /// Each `#[macro_use] extern crate`.
     macro_uses: Vec<NodeId>,
     /// The traits that declare a member of each name.
     traits_by_member: HashMap<Name, Vec<NodeId>>,
     /// By the macro, the scope of the call, and the position of the last macro defined before it.
-    called_rules: HashMap<(NodeId, NodeId, Option<usize>), NodeId>,
+    called_rules: HashMap<(NodeId, NodeId, Option<TokenId>), NodeId>,
     expansion_budget: usize,
     last_expansion: &'a Arena,
 }
 
-impl<'a> std::ops::Index<NodeId> for Program<'a> {
+/// Owns the expansions of macros, each of which comes about while the earlier ones are borrowed.
+#[derive(Default)]
+pub struct Arena {
+    tokens: Vec<Token>,
+    next: OnceCell<Box<Arena>>,
+}
+
+impl Drop for Arena {
+    /// The chain may be too long to drop by recursion.
+    fn drop(&mut self) {
+        let mut next = self.next.take();
+        while let Some(mut link) = next {
+            next = link.next.take();
+        }
+    }
+}
+
+impl<'a> std::ops::Index<NodeId> for Graph<'a> {
     type Output = Node<'a>;
 
     fn index(&self, id: NodeId) -> &Node<'a> {
@@ -62,16 +82,15 @@ impl<'a> std::ops::Index<NodeId> for Program<'a> {
     }
 }
 
-impl<'a> Program<'a> {
+impl<'a> Graph<'a> {
     pub fn resolve(sources: &'a Sources) -> Self {
-        let Sources { units, crates, .. } = sources;
-        let mut nodes: Vec<Node> =
-            (0..crates.len()).map(|id| Node::root(id, crates[id].root.as_ref())).collect();
-        nodes.push(Node { home: SOLUTION, ..Node::root(crates.len(), None) });
-        let mut program = Self {
-            units,
-            crates,
+        let root = |krate: CrateId| Node::root(krate, sources.crates[krate].root.as_ref());
+        let mut nodes: Vec<Node> = (0..sources.crates.len()).map(CrateId).map(root).collect();
+        nodes.push(Node { scope: NodeId(nodes.len()), ..Node::root(SOLUTION, None) });
+        let mut graph = Self {
+            sources,
             nodes,
+            order: Vec::new(),
             bound: HashSet::from(["", "crate", "$crate", "self", "super", "std", "core", "alloc"]),
             macros: HashMap::new(),
             macro_positions: BTreeSet::new(),
@@ -81,40 +100,41 @@ impl<'a> Program<'a> {
             expansion_budget: MAX_EXPANDED_TOKENS,
             last_expansion: &sources.expansions,
         };
-        program.resolve_crate(SOLUTION, &mut BTreeSet::new());
-        program
+        graph.resolve_crate(SOLUTION);
+        graph
     }
 
-    fn resolve_crate(&mut self, home: usize, done: &mut BTreeSet<usize>) {
-        let Some(root) = &self.crates[home].root else { return };
-        if !done.insert(home) {
+    fn resolve_crate(&mut self, krate: CrateId) {
+        let Some(root) = &self.sources.crates[krate].root else { return };
+        if self.order.contains(&krate) {
             return;
         }
-        for (name, dependency) in &self.units[home].dependencies {
+        for (name, dependency) in &self.unit(krate).dependencies {
             self.bound.insert(keep(name.clone()));
-            self.resolve_crate(*dependency, done);
+            self.resolve_crate(CrateId(*dependency));
         }
+        self.order.push(krate);
 
-        let first = self.nodes.len();
-        self.add_items(home, &root.tokens);
+        let first = self.next_id();
+        self.add_items(krate.root(), &root.tokens);
         // A glob may bring in a macro, and a macro may write a glob.
         while self.resolve_globs(first) || self.expand_calls(first) {}
         // This loop also meets the nodes that it adds.
         let mut id = first;
-        while id < self.nodes.len() {
-            let first_new = self.nodes.len();
+        while id < self.next_id() {
+            let first_new = self.next_id();
             self.resolve_mentions(id);
             while self.resolve_globs(first_new) {}
-            id += 1;
+            id.0 += 1;
         }
     }
 
     /// Tells whether any glob from node `first` on found its module.
     fn resolve_globs(&mut self, first: NodeId) -> bool {
         let mut progressed = false;
-        for id in first..self.nodes.len() {
+        for id in (first.0..self.nodes.len()).map(NodeId) {
             if self[id].name == "*" && self[id].glob_source.is_none() {
-                let targets = self.find(id, &self[id].mentions[0], &[Space::Type]).targets;
+                let targets = self.find(id, &self[id].mentions[0], &[Namespace::Type]).targets;
                 self.nodes[id].glob_source = targets.first().copied();
                 progressed |= !targets.is_empty();
             }
@@ -125,9 +145,9 @@ impl<'a> Program<'a> {
     /// Tells whether any call from node `first` on found its macro.
     fn expand_calls(&mut self, first: NodeId) -> bool {
         let mut progressed = false;
-        for id in first..self.nodes.len() {
+        for id in (first.0..self.nodes.len()).map(NodeId) {
             if self[id].kind == ItemKind::MacroCall && self[id].mentions[0].targets.is_empty() {
-                let first_new = self.nodes.len();
+                let first_new = self.next_id();
                 progressed |= self.expand_call(id);
                 // What a call makes must be known to the next, as it may be a macro.
                 self.expand_calls(first_new);
@@ -137,7 +157,7 @@ impl<'a> Program<'a> {
     }
 
     fn expand_call(&mut self, call: NodeId) -> bool {
-        let mut definitions = self.find(call, &self[call].mentions[0], &[Space::Macro]).targets;
+        let mut definitions = self.find(call, &self[call].mentions[0], &[Namespace::Macro]).targets;
         let arguments = self[call].body();
         if self.ancestors(call).count() > MAX_EXPANSION_DEPTH {
             // The recursion has no end, and may branch at every level.
@@ -150,19 +170,17 @@ impl<'a> Program<'a> {
             expansions.push([arguments, &code(";")].concat());
         } else {
             for &definition in &definitions {
-                expansions.extend(expand(
-                    self[definition].body(),
-                    arguments,
-                    &mut self.expansion_budget,
-                ));
+                let rules = self[definition].body();
+                expansions.extend(expand(rules, arguments, &mut self.expansion_budget));
             }
         }
 
         let is_found = !definitions.is_empty();
         self.nodes[call].is_expanded = is_found && expansions.len() == definitions.len();
         self.nodes[call].mentions[0].targets = definitions;
-        for items in expansions {
-            self.last_expansion = self.last_expansion.append(items);
+        for tokens in expansions {
+            let link = || Box::new(Arena { tokens, next: OnceCell::new() });
+            self.last_expansion = self.last_expansion.next.get_or_init(link);
             self.add_items(call, &self.last_expansion.tokens);
         }
         is_found
@@ -170,19 +188,21 @@ impl<'a> Program<'a> {
 
     fn resolve_mentions(&mut self, id: NodeId) {
         if self[id].kind == ItemKind::MacroCall && !self[id].is_expanded {
-            let first_new = self.nodes.len();
+            let first_new = self.next_id();
             if let Some(arguments) = self[id].body_token() {
-                self.scan_group(id, arguments, Setting::IN_MACRO);
+                self.scan_group(id, arguments, Surroundings::IN_MACRO);
             }
             while self.resolve_globs(first_new) {}
         }
         for index in 0..self[id].mentions.len() {
             let mention = &self[id].mentions[index];
-            let mut found = self.find(id, mention, mention.spaces());
+            let mut found = self.find(id, mention, mention.namespaces());
             if let Some(member) = mention.member() {
                 found.needs.extend(self.traits_in_scope(id, member));
             }
-            if matches!(mention.usage, Usage::Call | Usage::Word) && !self[id].is_expanded {
+            if matches!(mention.kind, MentionKind::Call | MentionKind::Word)
+                && !self[id].is_expanded
+            {
                 let site = self[id].site(mention);
                 for &target in &found.targets {
                     if self[target].kind == ItemKind::MacroRules {
@@ -195,7 +215,7 @@ impl<'a> Program<'a> {
             mention.is_conditional |= node.is_conditional;
             mention.needs = [found.needs, found.targets.clone()].concat();
             mention.targets = found.targets;
-            mention.from_afar = found.from_afar;
+            mention.implicit = found.implicit;
         }
     }
 
@@ -217,13 +237,33 @@ impl<'a> Program<'a> {
         self.nodes[id].call_site = Some(site);
         self.nodes[id].is_in_macro = true;
         for index in (0..rules.len()).filter(|&index| rules.behind(index, 1) == "=>") {
-            self.scan_group(id, &rules[index], Setting::IN_MACRO);
+            self.scan_group(id, &rules[index], Surroundings::IN_MACRO);
         }
         id
     }
 
+    fn next_id(&self) -> NodeId {
+        NodeId(self.nodes.len())
+    }
+
+    pub fn ids(&self) -> Vec<NodeId> {
+        (0..self.nodes.len()).map(NodeId).collect()
+    }
+
+    pub fn crates(&self) -> Vec<CrateId> {
+        (0..self.sources.units.len()).map(CrateId).collect()
+    }
+
     pub fn std(&self) -> NodeId {
-        self.crates.len()
+        NodeId(self.sources.units.len())
+    }
+
+    pub fn unit(&self, krate: CrateId) -> &'a Unit {
+        &self.sources.units[krate.0]
+    }
+
+    pub fn refuse(&self, krate: CrateId, place: Origin, cause: &str) -> Refusal {
+        Refusal::new(self.sources.units, krate, place, cause)
     }
 
     /// The node itself, and all that it is a part of.
@@ -241,11 +281,25 @@ impl<'a> Program<'a> {
         self.ancestors(id).skip(1).find(|&id| self[id].kind != ItemKind::MacroCall)
     }
 
+    /// Whether a node can only stay or go with its parent, as it is part of a body or a macro's work.
+    pub fn is_tied(&self, id: NodeId) -> bool {
+        self[id].is_in_macro || self.ancestors(id).any(|id| self[id].kind == ItemKind::Block)
+    }
+
+    /// The innermost items that are written on a line, and that can go on their own.
+    pub fn items_at(&self, place: Origin) -> Vec<NodeId> {
+        let mut items = self.ids();
+        items.retain(|&id| self[id].spans(place) && !self.is_tied(id));
+        let outer: Vec<NodeId> = items.iter().filter_map(|&id| self[id].parent).collect();
+        items.retain(|id| !outer.contains(id));
+        items
+    }
+
     /// Each mention, with the node that has it.
     pub fn mentions(&self) -> Vec<(NodeId, &Mention<'a>)> {
         let mut all = Vec::new();
         for (id, node) in self.nodes.iter().enumerate() {
-            all.extend(node.mentions.iter().map(|mention| (id, mention)));
+            all.extend(node.mentions.iter().map(|mention| (NodeId(id), mention)));
         }
         all
     }

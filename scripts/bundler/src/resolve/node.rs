@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::Space;
-use crate::syntax::item::{after_attributes, inner_attributes, ItemKind};
-use crate::syntax::{Group, Name, Token, Tokens};
-
-pub type NodeId = usize;
+use super::Namespace;
+use crate::ids::{CrateId, NodeId, TokenId};
+use crate::syntax::impl_header::ImplHeader;
+use crate::syntax::item::{after_attributes, inner_attributes, item_at, ItemKind};
+use crate::syntax::neighbours::path_at;
+use crate::syntax::{Group, Name, Origin, Token, Tokens};
 
 /// An item, a member of a trait or an impl, or one of the pieces that `ItemKind` adds.
 pub struct Node<'a> {
@@ -16,12 +17,12 @@ pub struct Node<'a> {
     pub name: Name,
     /// With its attributes.
     pub tokens: &'a [Token],
-    /// The id of its last token, which for a module is the closing brace or the end of the file.
-    pub end_id: usize,
+    /// For a module, the closing brace or the end of the file.
+    pub last_token: TokenId,
     pub parent: Option<NodeId>,
     pub children: Vec<NodeId>,
     /// The crate that compiles it, which for a macro's work is the caller.
-    pub home: usize,
+    pub krate: CrateId,
     /// The module or block in which its names are looked up. Those two are their own.
     pub scope: NodeId,
     /// The module within which it may be named. `None` for everywhere.
@@ -42,27 +43,27 @@ pub struct Node<'a> {
     pub glob_source: Option<NodeId>,
 }
 
-/// A place where code may refer to an item.
+/// A path or a word in the code that may mean an item.
 pub struct Mention<'a> {
     /// The list of tokens that it is in, and the index of its first one.
     pub tokens: &'a [Token],
     pub index: usize,
     /// A leading `::` is an empty segment.
     pub path: Vec<Name>,
-    pub usage: Usage,
+    pub kind: MentionKind,
     /// Whether only the judge knows if it is compiled.
     pub is_conditional: bool,
     /// What it may mean: several nodes for several namespaces, or under conditions.
     pub targets: Vec<NodeId>,
     /// The targets, and the imports, modules, traits and rules that it takes to get there.
     pub needs: Vec<NodeId>,
-    /// What its first segment means without being in scope by path: a dependency, or a macro from
-    /// textual scope or `#[macro_use]`.
-    pub from_afar: Vec<NodeId>,
+    /// What its first segment means though nothing in its module declares or imports it: a
+    /// dependency, or a macro from textual scope or `#[macro_use]`.
+    pub implicit: Vec<NodeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Usage {
+pub enum MentionKind {
     /// A type, a trait or a value.
     Path,
     /// `.name()` or `<T>::name`, which only types could resolve.
@@ -76,16 +77,16 @@ pub enum Usage {
 
 impl<'a> Node<'a> {
     /// `tokens` is `None` for a crate that is not loaded.
-    pub(super) fn root(id: NodeId, tokens: Option<&'a Group>) -> Self {
+    pub(super) fn root(krate: CrateId, tokens: Option<&'a Group>) -> Self {
         Self {
             kind: if tokens.is_some() { ItemKind::Module } else { ItemKind::Foreign },
             name: "",
             tokens: tokens.map_or(&[], |root| &root.tokens),
-            end_id: tokens.map_or(0, |root| root.close.id),
+            last_token: tokens.map_or(TokenId(0), |root| root.close.id),
             parent: None,
             children: Vec::new(),
-            home: id,
-            scope: id,
+            krate,
+            scope: krate.root(),
             visible_in: None,
             call_site: None,
             is_in_macro: false,
@@ -132,14 +133,41 @@ impl<'a> Node<'a> {
         self.kind == ItemKind::MacroRules && self.attribute("macro_export").is_some()
     }
 
-    /// The ids of its tokens, if no macro made it.
-    pub fn ids(&self) -> RangeInclusive<usize> {
-        self.tokens[0].id..=self.end_id
+    /// The parts of the header, if it is an impl.
+    pub fn impl_header(&self) -> Option<ImplHeader<'a>> {
+        if self.kind != ItemKind::Impl {
+            return None;
+        }
+        let item = item_at(self.tokens, 0)?;
+        Some(ImplHeader::parse(&self.tokens[item.keyword + 1..item.body()]))
+    }
+
+    /// Whether it is a module that was declared as `mod name;`.
+    pub fn is_file_module(&self) -> bool {
+        self.kind == ItemKind::Module
+            && self.parent.is_some()
+            && self.body_token().is_some_and(Token::holds_file)
+    }
+
+    /// The ids of the tokens in a module.
+    pub fn contents(&self) -> RangeInclusive<TokenId> {
+        let first = if self.parent.is_some() { self.body_token() } else { self.tokens.first() };
+        first.map_or(self.last_token, |token| token.id)..=self.last_token
+    }
+
+    /// Whether the line is one of its own.
+    pub fn spans(&self, place: Origin) -> bool {
+        let (Some(first), Some(last)) = (self.tokens.first(), self.tokens.last()) else {
+            return false;
+        };
+        let end = last.group.as_ref().map_or(last, |group| &group.close).origin.line;
+        (first.origin.line..=end.max(first.origin.line)).contains(&place.line)
+            && first.origin.file == place.file
     }
 
     /// Where it stands in the text of its crate.
-    pub fn position(&self) -> usize {
-        self.call_site.or(self.tokens.first()).map_or(0, |token| token.id)
+    pub fn position(&self) -> TokenId {
+        self.call_site.or(self.tokens.first()).map_or(TokenId(0), |token| token.id)
     }
 
     /// The token of its crate's own text that brings one of its mentions about.
@@ -149,13 +177,28 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Mention<'a> {
-    pub(super) fn new(tokens: &'a [Token], index: usize, path: Vec<Name>, usage: Usage) -> Self {
-        let (targets, needs, from_afar) = Default::default();
-        Self { tokens, index, path, usage, is_conditional: false, targets, needs, from_afar }
+    pub(super) fn new(
+        tokens: &'a [Token],
+        index: usize,
+        path: Vec<Name>,
+        kind: MentionKind,
+    ) -> Self {
+        let (targets, needs, implicit) = Default::default();
+        Self { tokens, index, path, kind, is_conditional: false, targets, needs, implicit }
     }
 
     pub fn first(&self) -> &'a Token {
         &self.tokens[self.index]
+    }
+
+    /// For a call of a macro: its name, the `!` and the group.
+    pub fn call(&self) -> &'a [Token] {
+        let (_, bang) = path_at(self.tokens, self.index);
+        &self.tokens[bang - 1..bang + 2]
+    }
+
+    pub fn arguments(&self) -> &'a [Token] {
+        self.call()[2].inner()
     }
 
     pub fn last_name(&self) -> Name {
@@ -164,24 +207,26 @@ impl<'a> Mention<'a> {
 
     /// The name of the method or associated item that it may mean.
     pub fn member(&self) -> Option<Name> {
-        match self.usage {
-            Usage::Member | Usage::Word => Some(self.last_name()),
-            Usage::Path if self.path.len() > 1 => Some(self.last_name()),
+        match self.kind {
+            MentionKind::Member | MentionKind::Word => Some(self.last_name()),
+            MentionKind::Path if self.path.len() > 1 => Some(self.last_name()),
             _ => None,
         }
     }
 
-    /// A lone word that a macro is given, such as `num`, is mostly a variable.
+    /// Whether it surely is a path. A lone word that a macro is given is mostly a variable.
     pub fn is_sure(&self) -> bool {
-        self.usage != Usage::Word || self.path.len() > 1
+        self.kind != MentionKind::Word || self.path.len() > 1
     }
 
-    pub(super) fn spaces(&self) -> &'static [Space] {
-        match self.usage {
-            Usage::Path => &[Space::Type, Space::Value],
-            Usage::Member => &[],
-            Usage::Call => &[Space::Macro],
-            Usage::Import | Usage::Word => &[Space::Type, Space::Value, Space::Macro],
+    pub(super) fn namespaces(&self) -> &'static [Namespace] {
+        match self.kind {
+            MentionKind::Path => &[Namespace::Type, Namespace::Value],
+            MentionKind::Member => &[],
+            MentionKind::Call => &[Namespace::Macro],
+            MentionKind::Import | MentionKind::Word => {
+                &[Namespace::Type, Namespace::Value, Namespace::Macro]
+            }
         }
     }
 }

@@ -1,33 +1,34 @@
-use super::{Program, Usage};
+use super::{Graph, MentionKind};
+use crate::ids::{NodeId, SOLUTION};
 use crate::syntax::item::ItemKind;
 use crate::testing::Crates;
 
 /// What the solution's last mention of `path` outside imports means, each as `CRATE::PATH`.
 fn meaning(solution: &str, library: &str, path: &str) -> Vec<String> {
     let crates = Crates::with_library(solution, library);
-    let program = &crates.bundle().program;
-    let mentions = program.mentions();
+    let graph = &crates.bundle().graph;
+    let mentions = graph.mentions();
     let (_, mention) = mentions
         .iter()
         .rev()
         .find(|(node, mention)| {
-            program[*node].home == 0
-                && mention.usage != Usage::Import
+            graph[*node].krate == SOLUTION
+                && mention.kind != MentionKind::Import
                 && mention.path.join("::") == path
         })
         .expect("the path is mentioned");
-    mention.targets.iter().map(|&target| full_name(program, target)).collect()
+    mention.targets.iter().map(|&target| full_name(graph, target)).collect()
 }
 
-fn full_name(program: &Program, id: usize) -> String {
-    if program[id].kind == ItemKind::Foreign {
+fn full_name(graph: &Graph, id: NodeId) -> String {
+    if graph[id].kind == ItemKind::Foreign {
         return "foreign".into();
     }
-    let is_named = |&each: &usize| each == id || program[each].kind == ItemKind::Module;
+    let is_named = |&each: &NodeId| each == id || graph[each].kind == ItemKind::Module;
     let mut names: Vec<&str> =
-        program.ancestors(id).filter(is_named).map(|id| program[id].name).collect();
+        graph.ancestors(id).filter(is_named).map(|id| graph[id].name).collect();
     names.pop();
-    names.push(&program.units[program[id].home].name);
+    names.push(&graph.unit(graph[id].krate).name);
     names.reverse();
     names.join("::")
 }

@@ -38,6 +38,10 @@ impl<'a> ImplHeader<'a> {
         Self { generics: &tokens[..start], trait_part, type_part }
     }
 
+    pub fn has_trait(&self) -> bool {
+        !self.trait_part.is_empty()
+    }
+
     /// The type without its generic arguments.
     pub fn type_head(&self) -> &'a [Token] {
         self.type_part.split(|token| token.text == "<").next().unwrap_or(&[])

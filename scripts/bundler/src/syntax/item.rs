@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::role::{is_macro_call, path_at, Role};
-use super::{Kind, Name, Token, Tokens};
+use super::neighbours::{is_macro_call, path_at, GroupKind};
+use super::{Name, Token, TokenKind, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ItemKind {
@@ -132,7 +132,7 @@ pub fn is_boundary(tokens: &[Token], index: usize) -> bool {
 pub fn after_attributes(tokens: &[Token], mut index: usize) -> usize {
     while inner_attribute_length(tokens, index).is_none() {
         match tokens.get(index) {
-            Some(token) if token.kind == Kind::DocComment => index += 1,
+            Some(token) if token.kind == TokenKind::DocComment => index += 1,
             Some(token) if token.text == "#" && tokens.text(index + 1) == "[" => index += 2,
             _ => break,
         }
@@ -194,7 +194,7 @@ pub fn end_of_statement(tokens: &[Token], start: usize) -> Option<usize> {
     match tokens.text(head) {
         "$" => None,
         "{" | "if" | "for" | "while" | "loop" | "match" | "unsafe" => end_of_blocks(tokens, head),
-        _ if tokens.get(head)?.kind == Kind::Lifetime => end_of_blocks(tokens, head),
+        _ if tokens.get(head)?.kind == TokenKind::Lifetime => end_of_blocks(tokens, head),
         _ => {
             // What is not known here may end at a brace, and the `;` be that of the next statement.
             let last = (head..tokens.len()).find(|&index| tokens[index].text == ";")?;
@@ -211,7 +211,7 @@ fn end_of_blocks(tokens: &[Token], head: usize) -> Option<usize> {
     let goes_on = |index: usize| matches!(tokens.text(index + 1), "else" | "=" | "in" | "as");
     let last = (head..tokens.len()).find(|&index| tokens[index].text == "{" && !goes_on(index))?;
     match tokens.get(last + 1) {
-        Some(next) if next.kind == Kind::Punct && !matches!(next.text, "#" | ";") => None,
+        Some(next) if next.kind == TokenKind::Punct && !matches!(next.text, "#" | ";") => None,
         _ => Some(last + 1),
     }
 }
@@ -219,7 +219,8 @@ fn end_of_blocks(tokens: &[Token], head: usize) -> Option<usize> {
 /// Counts words such as `const unsafe extern "C"` in front of `fn`.
 fn qualifier_count(tokens: &[Token]) -> usize {
     let is_qualifier = |token: &&Token| {
-        matches!(token.text, "const" | "async" | "unsafe" | "extern") || token.kind == Kind::Literal
+        matches!(token.text, "const" | "async" | "unsafe" | "extern")
+            || token.kind == TokenKind::Literal
     };
     let count = tokens.iter().take_while(is_qualifier).count();
     match tokens.text(count) {
@@ -234,7 +235,7 @@ fn end_of_header(tokens: &[Token], keyword: usize) -> Option<usize> {
     (keyword..tokens.len()).find(|&index| {
         let text = tokens[index].text;
         angles += i32::from(text == "<") - i32::from(text == ">");
-        text == ";" || text == "{" && angles <= 0 && !Role::of(tokens, index).is_macro()
+        text == ";" || text == "{" && angles <= 0 && !GroupKind::of(tokens, index).is_macro()
     })
 }
 

@@ -1,22 +1,13 @@
 //! Text to tokens. Every byte ends up in a token's text or in the spacing before one.
 
-use super::token::{Group, Kind, Origin, Token};
+use super::token::{Group, Origin, Token, TokenKind};
+use crate::ids::TokenId;
 
 /// How deep delimiters, modules and includes may nest together. The passes recurse this far.
-pub const MAX_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 256;
 
-#[derive(Debug, PartialEq)]
-pub enum SyntaxError {
-    /// A literal or comment, by the word for its kind.
-    Unclosed(&'static str),
-    /// An opening delimiter.
-    Unmatched(&'static str),
-    /// A closing delimiter.
-    Stray(&'static str),
-    TooDeep,
-}
-
-type Lexed<T> = Result<T, (Origin, SyntaxError)>;
+/// An error has its place and its words.
+type Lexed<T> = Result<T, (Origin, String)>;
 
 /// Lexes a file that is itself `depth` levels deep in its crate.
 pub fn lex(text: &'static str, file: &'static str, depth: usize) -> Lexed<Group> {
@@ -27,7 +18,8 @@ pub fn lex(text: &'static str, file: &'static str, depth: usize) -> Lexed<Group>
     loop {
         let token = lexer.token(std::mem::take(&mut shebang))?;
         if depth + open.len() > MAX_DEPTH {
-            return Err((token.origin, SyntaxError::TooDeep));
+            let error = format!("code is nested more than {MAX_DEPTH} levels deep; flatten it");
+            return Err((token.origin, error));
         }
         match token.text {
             "(" | "[" | "{" => open.push((token, std::mem::take(&mut tokens))),
@@ -35,11 +27,11 @@ pub fn lex(text: &'static str, file: &'static str, depth: usize) -> Lexed<Group>
                 let Some((mut opener, outer)) = open.pop() else {
                     return match token.text {
                         "" => Ok(Group { tokens, close: token }),
-                        text => Err((token.origin, SyntaxError::Stray(text))),
+                        text => Err((token.origin, format!("this `{text}` closes nothing"))),
                     };
                 };
                 if !matches!((opener.text, token.text), ("(", ")") | ("[", "]") | ("{", "}")) {
-                    return Err((opener.origin, SyntaxError::Unmatched(opener.text)));
+                    return Err((opener.origin, format!("this `{}` is not closed", opener.text)));
                 }
                 let inner = std::mem::replace(&mut tokens, outer);
                 opener.group = Some(Box::new(Group { tokens: inner, close: token }));
@@ -68,8 +60,8 @@ impl Lexer {
         let before = self.advance(skipped + gap_length(&self.rest[skipped..]));
         let origin = self.origin;
         let (kind, length) =
-            measure(self.rest).map_err(|what| (origin, SyntaxError::Unclosed(what)))?;
-        Ok(Token { kind, text: self.advance(length), before, origin, id: 0, group: None })
+            measure(self.rest).map_err(|what| (origin, format!("this {what} is not closed")))?;
+        Ok(Token { kind, text: self.advance(length), before, origin, id: TokenId(0), group: None })
     }
 }
 
@@ -145,8 +137,8 @@ fn comment_length(text: &str) -> Option<usize> {
 }
 
 /// The kind and length of the token that starts `text`, or the name of what is left open.
-fn measure(text: &str) -> Result<(Kind, usize), &'static str> {
-    let with_suffix = |length| (Kind::Literal, length + word_length(&text[length..]));
+fn measure(text: &str) -> Result<(TokenKind, usize), &'static str> {
+    let with_suffix = |length| (TokenKind::Literal, length + word_length(&text[length..]));
     let (word, rest) = text.split_at(word_length(text));
     let hashes = || rest.len() - rest.trim_start_matches('#').len();
     Ok(match (word, rest.as_bytes()) {
@@ -161,16 +153,20 @@ fn measure(text: &str) -> Result<(Kind, usize), &'static str> {
         ("" | "b", [b'\'', ..]) if is_character(rest) => {
             with_suffix(word.len() + quoted_length(rest).ok_or("character")?)
         }
-        ("", [b'\'', b'r', b'#', ..]) => (Kind::Lifetime, 3 + word_length(&text[3..])),
-        ("", [b'\'', ..]) => (Kind::Lifetime, 1 + word_length(&text[1..])),
-        ("", [b'/', b'/' | b'*', ..]) => (Kind::DocComment, comment_length(text).ok_or("comment")?),
-        ("", [b':', b':', ..] | [b'-' | b'=', b'>', ..]) => (Kind::Punct, 2),
-        ("", [b'$', ..]) if text[1..][..word_length(&text[1..])] == *"crate" => (Kind::Ident, 6),
-        ("", _) => (Kind::Punct, text.len().min(1)),
-        ("r", [b'#', ..]) => (Kind::Ident, 2 + word_length(&text[2..])),
+        ("", [b'\'', b'r', b'#', ..]) => (TokenKind::Lifetime, 3 + word_length(&text[3..])),
+        ("", [b'\'', ..]) => (TokenKind::Lifetime, 1 + word_length(&text[1..])),
+        ("", [b'/', b'/' | b'*', ..]) => {
+            (TokenKind::DocComment, comment_length(text).ok_or("comment")?)
+        }
+        ("", [b':', b':', ..] | [b'-' | b'=', b'>', ..]) => (TokenKind::Punct, 2),
+        ("", [b'$', ..]) if text[1..][..word_length(&text[1..])] == *"crate" => {
+            (TokenKind::Ident, 6)
+        }
+        ("", _) => (TokenKind::Punct, text.len().min(1)),
+        ("r", [b'#', ..]) => (TokenKind::Ident, 2 + word_length(&text[2..])),
         // `1.5e-3` becomes several tokens, which is harmless: no pass parts or joins them.
-        _ if word.as_bytes()[0].is_ascii_digit() => (Kind::Literal, word.len()),
-        _ => (Kind::Ident, word.len()),
+        _ if word.as_bytes()[0].is_ascii_digit() => (TokenKind::Literal, word.len()),
+        _ => (TokenKind::Ident, word.len()),
     })
 }
 
@@ -229,13 +225,13 @@ mod tests {
     #[test]
     fn errors_name_the_line_where_the_trouble_starts() {
         for (text, line, expected) in [
-            ("a\n\"b\nc", 2, SyntaxError::Unclosed("string")),
-            ("\n\n/* /* */", 3, SyntaxError::Unclosed("comment")),
-            ("{\n(\n}", 2, SyntaxError::Unmatched("(")),
-            ("\n]", 2, SyntaxError::Stray("]")),
+            ("a\n\"b\nc", 2, "this string is not closed"),
+            ("\n\n/* /* */", 3, "this comment is not closed"),
+            ("{\n(\n}", 2, "this `(` is not closed"),
+            ("\n]", 2, "this `]` closes nothing"),
         ] {
             let (origin, error) = lex(text, "", 0).unwrap_err();
-            assert_eq!((origin.line, error), (line, expected));
+            assert_eq!((origin.line, &*error), (line, expected));
         }
     }
 }

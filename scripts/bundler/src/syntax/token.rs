@@ -1,7 +1,8 @@
-//! Tokens that remember their spacing and origin, and edits that preserve both.
+//! Tokens that remember their spacing and origin.
 
 use std::fmt;
-use std::ops::Range;
+
+use crate::ids::TokenId;
 
 /// An identifier, without `r#`.
 pub type Name = &'static str;
@@ -35,7 +36,7 @@ impl fmt::Display for Origin {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     /// Also a keyword, and `$crate`.
     Ident,
     Lifetime,
@@ -47,13 +48,12 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'static str,
     /// The whitespace and plain comments in front of the token.
     pub before: &'static str,
     pub origin: Origin,
-    /// Counts through the loaded program from 1, so that a pass can find what `resolve` saw.
-    pub id: usize,
+    pub id: TokenId,
     /// What follows an opening delimiter.
     pub group: Option<Box<Group>>,
 }
@@ -69,7 +69,7 @@ impl Token {
     /// An identifier's name, which is the same with and without `r#`.
     pub fn name(&self) -> Name {
         match self.text.as_bytes() {
-            [b'r', b'#', ..] if self.kind == Kind::Ident => &self.text[2..],
+            [b'r', b'#', ..] if self.kind == TokenKind::Ident => &self.text[2..],
             _ => self.text,
         }
     }
@@ -83,60 +83,94 @@ impl Token {
             | "match" | "mod" | "move" | "mut" | "pub" | "ref" | "return" | "self" | "Self"
             | "static" | "struct" | "super" | "trait" | "true" | "type" | "unsafe" | "use"
             | "where" | "while" | "$crate");
-        self.kind == Kind::Ident && !is_keyword
+        self.kind == TokenKind::Ident && !is_keyword
     }
 
     pub fn inner(&self) -> &[Token] {
         self.group.as_ref().map_or(&[], |group| &group.tokens)
     }
 
-    /// Whether this is a group that `enclose` put around a file.
+    /// Whether this is a group whose delimiters the bundler wrote, as it does around a file.
     pub fn holds_file(&self) -> bool {
-        self.group.is_some() && self.origin.file.is_empty()
+        self.group.as_ref().is_some_and(|group| group.close.origin.file.is_empty())
     }
 
     /// The id of the closing delimiter, or else the token's own.
-    pub fn last_id(&self) -> usize {
+    pub fn last_id(&self) -> TokenId {
         self.group.as_ref().map_or(self.id, |group| group.close.id)
+    }
+
+    /// What a plain or raw string literal means. `None` for any other self.
+    pub fn string_value(&self) -> Option<String> {
+        if self.kind != TokenKind::Literal {
+            return None;
+        }
+        let unquote = |text: &'static str| text.strip_prefix('"')?.strip_suffix('"');
+        if let Some(raw) = self.text.strip_prefix('r') {
+            return unquote(raw.trim_matches('#')).map(String::from);
+        }
+        let from_hex = |digits: &str| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
+        let mut rest = unquote(self.text)?;
+        let mut value = String::new();
+        while let Some((plain, escape)) = rest.split_once('\\') {
+            value += plain;
+            rest = escape.get(1..)?;
+            match escape.as_bytes()[0] {
+                b'n' => value.push('\n'),
+                b'r' => value.push('\r'),
+                b't' => value.push('\t'),
+                b'0' => value.push('\0'),
+                b'\n' => rest = rest.trim_start_matches([' ', '\t', '\n', '\r']),
+                b'x' => {
+                    value.push(from_hex(rest.get(..2)?)?);
+                    rest = &rest[2..];
+                }
+                b'u' => {
+                    let (digits, after) = rest.strip_prefix('{')?.split_once('}')?;
+                    value.push(from_hex(&digits.replace('_', ""))?);
+                    rest = after;
+                }
+                itself => value.push(char::from(itself)),
+            }
+        }
+        Some(value + rest)
     }
 }
 
 impl Group {
-    pub fn empty() -> Self {
-        let close = Token {
-            kind: Kind::Punct,
-            text: "",
-            before: "",
-            origin: Origin::default(),
-            id: 0,
-            group: None,
-        };
-        Self { tokens: Vec::new(), close }
+    /// A file that holds `tokens`.
+    pub fn of(tokens: Vec<Token>) -> Self {
+        Self { tokens, ..super::lexer::lex("", "", 0).expect("an empty file is well formed") }
     }
 
-    /// Gives each token the id that follows `last_id`.
-    pub fn number(&mut self, last_id: &mut usize) {
+    /// Gives each token the id that follows `last`.
+    pub fn number(&mut self, last: &mut TokenId) {
         for token in &mut self.tokens {
-            *last_id += 1;
-            token.id = *last_id;
+            last.0 += 1;
+            token.id = *last;
             if let Some(inner) = &mut token.group {
-                inner.number(last_id);
+                inner.number(last);
             }
         }
-        *last_id += 1;
-        self.close.id = *last_id;
+        last.0 += 1;
+        self.close.id = *last;
     }
 
-    /// This file's tokens between `delimiters`, on lines of their own.
-    pub fn enclose(mut self, delimiters: &str) -> Token {
+    /// These tokens between `delimiters`.
+    pub fn between(self, delimiters: &str) -> Token {
         let mut open = code(delimiters).remove(0);
         let group = open.group.as_mut().expect("delimiters make a group");
+        (group.tokens, group.close.before) = (self.tokens, self.close.before);
+        open
+    }
+
+    /// The same for a file, which gets lines of its own.
+    pub fn enclose(mut self, delimiters: &str) -> Token {
         if let Some(first) = self.tokens.first_mut() {
             first.before = keep(format!("\n{}", first.before.trim_start_matches('\n')));
         }
-        group.close.before = keep(format!("{}\n", self.close.before.trim_end()));
-        group.tokens = self.tokens;
-        open
+        self.close.before = keep(format!("{}\n", self.close.before.trim_end()));
+        self.between(delimiters)
     }
 }
 
@@ -146,10 +180,19 @@ pub trait Tokens {
     fn text(&self, index: usize) -> &'static str;
     /// The text `distance` tokens before `index`, or nothing before the start.
     fn behind(&self, index: usize, distance: usize) -> &'static str;
+    /// The first token at any depth that passes `test`, which is given its list and its index.
+    fn find(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> Option<&Token>;
     /// Calls `visit` with each token's list and index, at every depth.
-    fn each(&self, visit: &mut dyn FnMut(&[Token], usize));
+    fn each(&self, visit: &mut dyn FnMut(&[Token], usize)) {
+        self.find(&mut |tokens, index| {
+            visit(tokens, index);
+            false
+        });
+    }
     /// Whether a token at any depth is `text`.
-    fn has(&self, text: &str) -> bool;
+    fn has(&self, text: &str) -> bool {
+        self.find(&mut |tokens, index| tokens[index].text == text).is_some()
+    }
 }
 
 impl Tokens for [Token] {
@@ -165,15 +208,19 @@ impl Tokens for [Token] {
         self.text(index.wrapping_sub(distance))
     }
 
-    fn each(&self, visit: &mut dyn FnMut(&[Token], usize)) {
-        for (index, token) in self.iter().enumerate() {
-            visit(self, index);
-            token.inner().each(visit);
+    fn find(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> Option<&Token> {
+        let mut index = 0;
+        while index < self.len() {
+            if test(self, index) {
+                return Some(&self[index]);
+            } else if let Some(found) =
+                self[index].group.as_ref().and_then(|group| group.tokens.find(test))
+            {
+                return Some(found);
+            }
+            index += 1;
         }
-    }
-
-    fn has(&self, text: &str) -> bool {
-        self.iter().any(|token| token.text == text || token.inner().has(text))
+        None
     }
 }
 
@@ -181,54 +228,16 @@ pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.split(|token| token.text == ",").filter(|part| !part.is_empty())
 }
 
-/// Changes to one list of tokens, made together so that indices hold while a pass looks around.
-#[derive(Default)]
-pub struct Edits(Vec<(Range<usize>, Vec<Token>)>);
+#[cfg(test)]
+mod tests {
+    use super::code;
 
-impl Edits {
-    /// Ranges must not overlap. The replacement takes over the spacing, place and id of what it
-    /// replaces.
-    pub fn replace(&mut self, range: Range<usize>, replacement: Vec<Token>) {
-        self.0.push((range, replacement));
-    }
-
-    pub fn remove(&mut self, range: Range<usize>) {
-        self.replace(range, Vec::new());
-    }
-
-    pub fn apply(mut self, group: &mut Group) {
-        if self.0.is_empty() {
-            return;
-        }
-        self.0.sort_by_key(|(range, _)| range.start);
-        let mut old = std::mem::take(&mut group.tokens).into_iter();
-        let mut position = 0;
-        for (range, mut replacement) in self.0 {
-            group.tokens.extend(old.by_ref().take(range.start - position));
-            let first = old.by_ref().take(range.len()).reduce(|first, _| first);
-            let first = first.expect("an edit covers at least one token");
-            position = range.end;
-            replacement.iter_mut().for_each(|new| new.id = first.id);
-            match (replacement.first_mut(), old.as_mut_slice().first_mut()) {
-                (Some(new), _) => (new.before, new.origin) = (first.before, first.origin),
-                (None, Some(next)) => next.before = join_gaps(first.before, next.before),
-                (None, None) if first.before.trim().is_empty() => {}
-                (None, None) => group.close.before = join_gaps(first.before, group.close.before),
-            }
-            group.tokens.append(&mut replacement);
-        }
-        group.tokens.extend(old);
-    }
-}
-
-/// Closes the hole that removed tokens leave, and keeps the comments on both sides.
-fn join_gaps(first: &'static str, second: &'static str) -> &'static str {
-    let lines = |gap: &str| gap.matches('\n').count();
-    if first.trim().is_empty() && lines(second) > lines(first) {
-        second
-    } else if second.trim().is_empty() {
-        first
-    } else {
-        keep(format!("{first}{}", second.trim_start()))
+    #[test]
+    fn escapes_mean_what_they_mean_to_rustc() {
+        let value = |text: &str| code(text)[0].string_value();
+        assert_eq!(value(r#""a\n\t\\\"\x41\u{1F_980}é""#).unwrap(), "a\n\t\\\"A🦀é");
+        assert_eq!(value("\"a\\\n   b\"").unwrap(), "ab");
+        assert_eq!(value(r###"r#"#"\n#"#"###).unwrap(), "#\"\\n#");
+        assert_eq!(value("b\"a\""), None);
     }
 }

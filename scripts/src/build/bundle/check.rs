@@ -1,19 +1,14 @@
 //! Lets the compiler vouch for a pruned bundle: it must come to the same code as the whole one.
 
 use std::fs;
-use std::path::PathBuf;
 
-use cp_bundler::{same_code, Bundle, Layout, Listing, Origin, Pruning, Reach};
+use cp_bundler::{same_code, Bundle, Listing, Pruning, Recipe};
 use cp_toolchain::diagnostics::Message;
 use cp_toolchain::Built;
 
-use super::compile::{line_of, place};
-use super::draft::Draft;
+use super::compile::error_places;
 use crate::build::Job;
 use crate::error::Result;
-
-/// rustc reports errors phase by phase, so it takes a few rounds to hear of all the unfit code.
-const MOST_ROUNDS: usize = 6;
 
 pub enum Vouched {
     Same,
@@ -23,28 +18,26 @@ pub enum Vouched {
     Broken(Listing, Vec<Message>),
 }
 
-pub struct Check<'a> {
+/// The two texts that the compiler is to compare.
+pub struct Comparison<'a> {
     job: &'a Job<'a>,
-    pruning: Pruning,
-    reach: Reach,
-    pruned: String,
+    recipe: Recipe,
+    pruned: Listing,
     whole: Listing,
 }
 
-impl<'a> Check<'a> {
-    pub fn new(job: &'a Job, bundle: &Bundle, draft: &Draft) -> Self {
-        let pruned = bundle.print(&draft.selection, Layout::Aligned, &[]).text;
-        let whole =
-            bundle.print(&bundle.select(Pruning::None, Reach::Libraries), Layout::Aligned, &[]);
-        Self { job, pruning: draft.pruning, reach: draft.selection.reach, pruned, whole }
+impl<'a> Comparison<'a> {
+    pub fn new(job: &'a Job, bundle: &Bundle, recipe: Recipe) -> Self {
+        let whole = bundle.print_aligned(&Recipe { pruning: Pruning::None, ..recipe.clone() });
+        Self { job, pruned: bundle.print_aligned(&recipe), whole, recipe }
     }
 
     /// The verdict of an earlier run on the same two texts.
     pub fn recall(&self) -> Option<Vouched> {
-        if self.pruning == Pruning::None || self.pruned == self.whole.text {
+        if self.pruned.text == self.whole.text {
             return Some(Vouched::Same);
         }
-        let inputs = (&self.pruned, &self.whole.text, &self.job.flags);
+        let inputs = (&self.pruned.text, &self.whole.text, &self.job.flags);
         let is_same = self.job.compiler.recall(&self.cache_name(), &inputs)?.parse().ok()?;
         Some(if is_same { Vouched::Same } else { Vouched::Different })
     }
@@ -55,68 +48,48 @@ impl<'a> Check<'a> {
             return [None, None];
         }
         // One after the other they take about as long as `rustc -O`, and leave it a core of two.
-        [&self.whole.text, &self.pruned]
+        [&self.whole.text, &self.pruned.text]
             .map(|text| self.job.compiler.llvm_ir(text, &self.job.flags).ok())
     }
 
     /// Takes what `emit_code` gave.
     pub fn compare(&self, code: [Option<Built>; 2]) -> Result<Vouched> {
-        let [Some(whole), Some(pruned)] = code else {
+        let [Some(mut whole), Some(mut pruned)] = code else {
             return Ok(self.recall().unwrap_or(Vouched::Different));
         };
-        let whole = match self.code_of_whole(whole)? {
-            Ok(whole) => whole,
-            Err(vouched) => return Ok(vouched),
-        };
-        let is_same = match (fs::read_to_string(whole), pruned.map(fs::read_to_string)) {
-            (Ok(whole), Ok(Ok(pruned))) => same_code(&whole, &pruned),
-            (Ok(_), Err(errors)) if errors.iter().any(|error| line_of(error).is_some()) => false,
+        // Unused code may not compile, as happens in another edition. rustc reports errors phase by
+        // phase, so it takes a few rounds to leave all of that out.
+        let (compiler, flags) = (&self.job.compiler, &self.job.flags);
+        let (mut recipe, mut listing) = (self.recipe.clone(), self.whole.clone());
+        while let Err(errors) = whole {
+            let places = error_places(&errors, &listing);
+            if places.is_empty() {
+                return Ok(Vouched::Different);
+            }
+            recipe.errors.extend(places);
+            let next =
+                self.job.with_bundle(|bundle| Ok(Self::new(self.job, bundle, recipe.clone())))?;
+            if next.whole.text == listing.text {
+                return Ok(Vouched::Broken(listing, errors));
+            }
+            whole = compiler.llvm_ir(&next.whole.text, flags)?;
+            if whole.is_ok() {
+                pruned = compiler.llvm_ir(&next.pruned.text, flags)?;
+            }
+            listing = next.whole;
+        }
+        let is_same = match (whole.map(fs::read_to_string), pruned.map(fs::read_to_string)) {
+            (Ok(Ok(whole)), Ok(Ok(pruned))) => same_code(&whole, &pruned),
+            (_, Err(errors)) if !error_places(&errors, &listing).is_empty() => false,
             // The machine is at fault, which is nothing to remember.
             _ => return Ok(Vouched::Different),
         };
-        let inputs = (&self.pruned, &self.whole.text, &self.job.flags);
-        self.job.compiler.remember(&self.cache_name(), &inputs, &is_same.to_string());
+        let inputs = (&self.pruned.text, &self.whole.text, flags);
+        compiler.remember(&self.cache_name(), &inputs, &is_same.to_string());
         Ok(if is_same { Vouched::Same } else { Vouched::Different })
     }
 
-    /// Tries again without unused code that does not compile, as may happen in another edition.
-    fn code_of_whole(&self, mut built: Built) -> Result<Result<PathBuf, Vouched>> {
-        let mut listing = self.whole.clone();
-        let mut unfit = Vec::new();
-        for _ in 0..MOST_ROUNDS {
-            let mut errors = match built {
-                Ok(file) => return Ok(Ok(file)),
-                Err(messages) => messages,
-            };
-            errors.retain(|error| error.is_error() && line_of(error).is_some());
-            if errors.is_empty() {
-                break;
-            }
-            unfit.extend(errors.iter().filter_map(|error| place(error, &listing)));
-            // The two texts have the same lines, which are blank where code is left out.
-            let is_kept = |line: usize| {
-                self.pruned.lines().nth(line - 1).is_some_and(|text| !text.trim().is_empty())
-            };
-            errors.retain(|error| line_of(error).is_some_and(is_kept));
-            if !errors.is_empty() {
-                return Ok(Err(Vouched::Broken(listing, errors)));
-            }
-            let Some(rest) = self.whole_without(&unfit)? else { break };
-            built = self.job.compiler.llvm_ir(&rest.text, &self.job.flags)?;
-            listing = rest;
-        }
-        Ok(Err(Vouched::Different))
-    }
-
-    /// `None` if the pruned bundle has some of the code that would go.
-    fn whole_without(&self, unfit: &[Origin]) -> Result<Option<Listing>> {
-        self.job.with_bundle(|bundle| {
-            let rest = bundle.all_but(unfit, &bundle.select(self.pruning, self.reach));
-            Ok(rest.map(|rest| bundle.print(&rest, Layout::Aligned, &[])))
-        })
-    }
-
     fn cache_name(&self) -> String {
-        format!("{}.check-{:?}", self.job.name, self.pruning)
+        format!("{}.check-{:?}", self.job.name, self.recipe.pruning)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use cp_bundler::{Bundle, Cause, Listing, Origin, Refusal, Sources};
+use cp_bundler::{Bundle, Listing, Origin, Refusal, Sources};
 use cp_system::text;
 use cp_toolchain::diagnostics::{self, Message};
-use cp_toolchain::{Finding, Linted, SOURCE_NAME};
+use cp_toolchain::SOURCE_NAME;
 
 use super::draft::Draft;
 use crate::build::Job;
@@ -15,50 +15,73 @@ impl Job<'_> {
     /// A bundle is large, and the measured memory of a test starts at this process's. So none is
     /// kept, and the rare second look at one makes it again.
     pub fn with_bundle<T>(&self, work: impl FnOnce(&Bundle) -> Result<T>) -> Result<T> {
-        let sources =
-            Sources::load(&self.units, self.sources).map_err(|cause| self.refuse(cause))?;
-        let bundle = Bundle::new(&sources).map_err(|cause| self.refuse(cause))?;
-        work(&bundle)
+        let sources = Sources::load(&self.units, self.sources)?;
+        work(&Bundle::new(&sources)?)
     }
 
-    /// What the migration lints say of the libraries of other editions.
-    pub fn lint_editions(&self, bundle: &Bundle) -> Result<Vec<Finding>> {
-        if bundle.libraries_of_other_editions().is_empty() {
-            return Ok(Vec::new());
-        }
-        let Self { compiler, name, units, flags, .. } = self;
-        let libraries = bundle.libraries();
-        let files: Vec<_> = libraries.iter().map(|&index| bundle.files(index)).collect();
-        match compiler.lint_editions(name, units, &libraries, &files, flags)? {
-            Linted::Findings(findings) => Ok(findings),
-            Linted::Broken { unit, errors } if units[unit].edition > flags.edition => {
-                Err(self.refuse(Refusal::of_edition(units, unit, None, errors)))
+    /// Refuses what the migration lints find in the used code of the libraries of other editions.
+    /// Returns a library that they could not be run on.
+    pub(super) fn lint_editions(&self, bundle: &Bundle) -> Result<Option<usize>> {
+        let mut unlinted = None;
+        for is_whole in [true, false] {
+            let libraries = bundle.libraries_to_lint(is_whole);
+            if libraries.is_empty() {
+                break;
             }
-            Linted::Broken { errors, .. } => Err(Error::Compile(errors)),
+            let texts: Vec<_> =
+                libraries.iter().map(|(unit, listing)| (*unit, &*listing.text)).collect();
+            let cache_name = format!("{}.editions-{is_whole}", self.name);
+            match self.compiler.lint_editions(&self.units, &texts, &self.flags, &cache_name)? {
+                Err(unit) => unlinted = Some(unit),
+                Ok(findings) => {
+                    for (unit, listing) in &libraries {
+                        let mut own = findings.iter().filter(|finding| finding.unit == *unit);
+                        own.try_for_each(|finding| bundle.judge_finding(finding, listing))?;
+                    }
+                    return Ok(None);
+                }
+            }
         }
+        Ok(unlinted)
     }
 
-    /// Compiles `draft` as the judge would. That may add to its text a line that allows lints.
+    /// Compiles `draft` as the judge would. That may take unused code with errors out of its text,
+    /// or add a line that allows lints.
     pub(super) fn compile(&self, draft: &mut Draft) -> Result<Result<PathBuf, Vec<Message>>> {
         loop {
             let Listing { text, library_lines, .. } = &draft.listing;
-            let messages =
-                match self.compiler.compile_bundle(&self.name, text, &self.flags, self.stack)? {
-                    Ok(program) => return Ok(Ok(program)),
-                    Err(messages) => messages,
-                };
+            let built = self.compiler.compile_bundle(&self.name, text, &self.flags, self.stack)?;
+            let messages = match (built, draft.unlinted) {
+                (Ok(program), None) => return Ok(Ok(program)),
+                (Ok(_), Some(unit)) => {
+                    return self.with_bundle(|bundle| Err(bundle.refuse_unlinted(unit).into()))
+                }
+                (Err(messages), _) => messages,
+            };
             // rustc spares another crate's macros its lints, but here there is only one crate.
             let mut lints = diagnostics::denied_lints(&messages, library_lines);
-            lints.retain(|lint| !draft.allowed_lints.contains(lint));
+            lints.retain(|lint| !draft.recipe.allowed_lints.contains(lint));
+            let mut recipe = draft.recipe.clone();
             if lints.is_empty() {
+                let errors = messages.iter().filter(|message| message.is_error());
+                if !errors
+                    .flat_map(|error| &error.places)
+                    .any(|(_, line)| library_lines.contains(line))
+                {
+                    return Ok(Err(messages));
+                }
+                recipe.errors.extend(error_places(&messages, &draft.listing));
+            }
+            recipe.allowed_lints.append(&mut lints);
+            let next = self.with_bundle(|bundle| Draft::new(self, bundle, recipe))?;
+            if next.listing.text == draft.listing.text {
                 return Ok(Err(messages));
             }
-            lints.append(&mut draft.allowed_lints);
-            *draft = self.with_bundle(|bundle| Draft::new(self, bundle, draft.pruning, lints))?;
+            *draft = next;
         }
     }
 
-    /// Errors in a library of another edition are the edition's fault: it has none in its own.
+    /// A refusal if the errors come from bundling, and else a compile error.
     pub(super) fn compile_error(
         &self,
         draft: &Draft,
@@ -67,13 +90,11 @@ impl Job<'_> {
     ) -> Error {
         let errors = diagnostics::errors(messages);
         let errors = diagnostics::relocate_errors(&errors, &|line| locate(listing, line));
-        let first = messages.iter().find(|message| message.is_error());
-        let place = first.and_then(|error| place(error, listing));
-        let file = place.map(|place| place.file);
-        match draft.files_of_other_editions.iter().find(|(other, _)| Some(*other) == file) {
-            Some(&(_, unit)) => self.refuse(Refusal::of_edition(&self.units, unit, place, errors)),
-            None => Error::Compile(errors),
-        }
+        let place = error_places(messages, listing).first().copied();
+        let explain = |place| {
+            self.with_bundle(|bundle| Ok(bundle.explain(place, &errors, draft.unlinted))).ok()?
+        };
+        place.and_then(explain).map_or(Error::Compile(errors), Error::from)
     }
 
     /// A warning for each use of a std item that is newer than the problem's Rust.
@@ -88,23 +109,23 @@ impl Job<'_> {
         };
         found.unwrap_or_default().iter().filter_map(warning).collect()
     }
+}
 
-    pub fn refuse(&self, refusal: Refusal) -> Error {
-        match refusal.cause {
-            Cause::Syntax(_) => Error::Compile(refusal.to_string()),
-            _ => Error::Refused(refusal.to_string()),
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal.is_syntax_error {
+            true => Self::Compile(refusal.to_string()),
+            false => Self::Refused(refusal.to_string()),
         }
     }
 }
 
-/// The line of the bundle that a message is about.
-pub fn line_of(message: &Message) -> Option<usize> {
-    message.places.iter().find(|(file, _)| file == SOURCE_NAME).map(|(_, line)| *line)
-}
-
-/// The same in the user's files.
-pub fn place(message: &Message, listing: &Listing) -> Option<Origin> {
-    listing.origin(line_of(message)?)
+/// The lines of the user's files that the errors among `messages` are about.
+pub fn error_places(messages: &[Message], listing: &Listing) -> Vec<Origin> {
+    let places =
+        messages.iter().filter(|message| message.is_error()).flat_map(|error| &error.places);
+    let in_bundle = places.filter(|(file, _)| file == SOURCE_NAME);
+    in_bundle.filter_map(|&(_, line)| listing.origin(line)).collect()
 }
 
 pub fn locate(listing: &Listing, line: usize) -> Option<(String, u32)> {

@@ -13,7 +13,7 @@ mod draft;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use cp_bundler::Pruning;
+use cp_bundler::{Pruning, Recipe};
 use cp_judge::Executable;
 use cp_system::text;
 use cp_toolchain::diagnostics;
@@ -21,7 +21,7 @@ use cp_toolchain::diagnostics;
 use super::Job;
 use crate::console::{self, Progress};
 use crate::error::Result;
-use check::{Check, Vouched};
+use check::{Comparison, Vouched};
 use draft::Draft;
 
 /// What becomes of the items that the solution does not use.
@@ -69,8 +69,8 @@ impl Submission {
     /// `None` if the compiler does not vouch for this much pruning.
     fn attempt(job: &Job, pruning: Pruning) -> Result<Option<Self>> {
         let (mut draft, check) = job.with_bundle(|bundle| {
-            let draft = Draft::new(job, bundle, pruning, Vec::new())?;
-            let check = Check::new(job, bundle, &draft);
+            let draft = Draft::new(job, bundle, Recipe::new(pruning))?;
+            let check = Comparison::new(job, bundle, draft.recipe.clone());
             Ok((draft, check))
         })?;
         if let Some(Vouched::Different) = check.recall() {
@@ -119,6 +119,7 @@ impl Submission {
 
 /// Builds a program that is never submitted, such as a checker.
 pub fn compile_whole(job: &Job) -> Result<PathBuf> {
-    let mut draft = job.with_bundle(|bundle| Draft::new(job, bundle, Pruning::None, Vec::new()))?;
+    let mut draft =
+        job.with_bundle(|bundle| Draft::new(job, bundle, Recipe::new(Pruning::None)))?;
     job.compile(&mut draft)?.map_err(|errors| job.compile_error(&draft, &draft.listing, &errors))
 }

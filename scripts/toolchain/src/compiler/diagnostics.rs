@@ -13,8 +13,10 @@ pub struct Message {
     pub text: String,
     /// The error's number or the lint's name.
     pub code: String,
-    /// The file and line of each main span.
+    /// The file and line of each main span, and of the macro calls that it comes from.
     pub places: Vec<(String, usize)>,
+    /// The files that its notes point into.
+    pub(crate) noted_files: Vec<String>,
     /// As rustc would print it.
     pub rendered: String,
     is_error: bool,
@@ -23,19 +25,23 @@ pub struct Message {
 impl Message {
     pub(crate) fn new(json: &Json) -> Self {
         let mut places = Vec::new();
-        for span in
+        for mut span in
             json["spans"].items().iter().filter(|span| span["is_primary"] == Json::Bool(true))
         {
-            let line = span["line_start"].as_number().unwrap_or_default();
-            places.push((span["file_name"].text().into(), line as usize));
+            while let Some(line) = span["line_start"].as_number() {
+                places.push((span["file_name"].text().into(), line as usize));
+                span = &span["expansion"]["span"];
+            }
         }
+        let notes = json["children"].items().iter().flat_map(|note| note["spans"].items());
+        let noted_files = notes.map(|span| span["file_name"].text().into()).collect();
         let text = json["message"].text();
         let (code, rendered) = (json["code"]["code"].text().into(), json["rendered"].text().into());
         // Nothing but its words marks the count that ends a failed compile.
         let is_count = text.starts_with("aborting due to");
         let is_error =
             json["level"].text().starts_with("error") && !is_count || code == ENDLESS_LOOP;
-        Self { text: text.into(), code, places, rendered, is_error }
+        Self { text: text.into(), code, places, noted_files, rendered, is_error }
     }
 
     pub fn is_error(&self) -> bool {

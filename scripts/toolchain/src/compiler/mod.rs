@@ -20,7 +20,7 @@ use crate::{Provided, Unit, Workspace};
 use cache::Cache;
 use diagnostics::{Message, ENDLESS_LOOP};
 
-pub use migration::{Finding, Linted};
+pub use migration::Finding;
 pub use quick::{Compiled, QuickBuild};
 
 /// What the compiler and panics call a bundle.

@@ -5,14 +5,15 @@
 //! impl S { fn f() {} }  =>   Impl > Value `f`, which no scope binds
 //! ```
 
-use super::mentions::Setting;
-use super::{Mention, Node, NodeId, Program, Usage};
+use super::mentions::Surroundings;
+use super::{Graph, Mention, MentionKind, Node};
+use crate::ids::{NodeId, TokenId};
 use crate::load::conditions::is_compiled;
 use crate::syntax::item::{items, Item, ItemKind};
-use crate::syntax::role::path_at;
+use crate::syntax::neighbours::path_at;
 use crate::syntax::{Name, Token, Tokens};
 
-impl<'a> Program<'a> {
+impl<'a> Graph<'a> {
     /// Adds the items of a module, the members of a trait or an impl, or what a call makes.
     pub(super) fn add_items(&mut self, parent: NodeId, tokens: &'a [Token]) {
         for item in items(tokens) {
@@ -22,7 +23,7 @@ impl<'a> Program<'a> {
 
     pub(super) fn add_item(&mut self, parent: NodeId, tokens: &'a [Token], item: &Item) {
         let own = &tokens[item.range()];
-        let compiled = is_compiled(own, &self.units[self[parent].home]);
+        let compiled = is_compiled(own, self.unit(self[parent].krate));
         if compiled == Some(false) {
             return;
         }
@@ -31,11 +32,10 @@ impl<'a> Program<'a> {
         self.nodes[id].visible_in = self.visibility(parent, &tokens[item.visibility.clone()]);
         self.declare(id);
 
-        let setting = Setting::default();
         match item.kind {
             ItemKind::Module => self.add_items(id, tokens[item.body()].inner()),
             ItemKind::Trait | ItemKind::Impl => {
-                self.scan(id, &tokens[item.start..item.body()], setting);
+                self.scan(id, &tokens[item.start..item.body()], Surroundings::default());
                 self.add_items(id, tokens[item.body()].inner());
             }
             ItemKind::Use => self.add_imports(id, &tokens[item.keyword + 1..item.body()], None),
@@ -47,20 +47,21 @@ impl<'a> Program<'a> {
                     "self" => vec!["crate"],
                     name => vec!["", name],
                 };
+                let mention = Mention::new(tokens, item.keyword, path, MentionKind::Import);
+                self.nodes[id].mentions.push(mention);
+            }
+            ItemKind::MacroCall => {
+                let (path, _) = path_at(tokens, item.keyword);
                 self.nodes[id].mentions.push(Mention::new(
                     tokens,
                     item.keyword,
                     path,
-                    Usage::Import,
+                    MentionKind::Call,
                 ));
-            }
-            ItemKind::MacroCall => {
-                let (path, _) = path_at(tokens, item.keyword);
-                self.nodes[id].mentions.push(Mention::new(tokens, item.keyword, path, Usage::Call));
             }
             // Rules mean something only where they are called.
             ItemKind::MacroRules => {}
-            _ => self.scan(id, own, setting),
+            _ => self.scan(id, own, Surroundings::default()),
         }
     }
 
@@ -71,21 +72,17 @@ impl<'a> Program<'a> {
         name: Name,
         tokens: &'a [Token],
     ) -> NodeId {
-        let id = self.nodes.len();
+        let id = self.next_id();
         let outer = &mut self.nodes[parent];
         outer.children.push(id);
         let is_made_by_call = outer.kind == ItemKind::MacroCall;
+        let is_scope = matches!(kind, ItemKind::Module | ItemKind::Block);
         let node = Node {
             kind,
             name,
             tokens,
             parent: Some(parent),
-            home: outer.home,
-            scope: if matches!(kind, ItemKind::Module | ItemKind::Block) {
-                id
-            } else {
-                outer.scope
-            },
+            scope: if is_scope { id } else { outer.scope },
             visible_in: outer.visible_in,
             call_site: match outer.call_site {
                 None if is_made_by_call => outer.tokens.first(),
@@ -93,8 +90,8 @@ impl<'a> Program<'a> {
             },
             is_in_macro: outer.is_in_macro || is_made_by_call,
             is_conditional: outer.is_conditional,
-            end_id: tokens.last().map_or(0, Token::last_id),
-            ..Node::root(id, None)
+            last_token: tokens.last().map_or(TokenId(0), Token::last_id),
+            ..Node::root(outer.krate, None)
         };
         self.nodes.push(node);
         id
@@ -113,7 +110,7 @@ impl<'a> Program<'a> {
                 self.macro_positions.insert(position);
                 if self[id].is_exported_macro() {
                     self.nodes[id].visible_in = None;
-                    self.bind(self[id].home, id);
+                    self.bind(self[id].krate.root(), id);
                 }
             }
             (ItemKind::Value, ItemKind::Trait) => {
@@ -160,9 +157,9 @@ impl<'a> Program<'a> {
         let mut import = match prefix {
             Some(outer) if !outer.path.is_empty() => {
                 let path = [&outer.path[..], &segments].concat();
-                Mention::new(outer.tokens, outer.index, path, Usage::Import)
+                Mention::new(outer.tokens, outer.index, path, MentionKind::Import)
             }
-            _ => Mention::new(tree, 0, segments, Usage::Import),
+            _ => Mention::new(tree, 0, segments, MentionKind::Import),
         };
         let rest = &tree[end + usize::from(tree.text(end) == "::")..];
         if rest.text(0) == "{" {

@@ -1,9 +1,10 @@
-//! What a group is for, as told by the tokens in front of it.
+//! What a token is, as far as its neighbours tell.
 
-use super::{Kind, Name, Token, Tokens};
+use super::{Name, Token, TokenKind, Tokens};
 
+/// What a pair of delimiters holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum GroupKind {
     Code,
     Attribute,
     /// The body of `mod name`.
@@ -14,8 +15,8 @@ pub enum Role {
     Rules,
 }
 
-impl Role {
-    /// The role of the group at `index`. Any other token is `Code`.
+impl GroupKind {
+    /// The kind of the group at `index`. Any other token is `Code`.
     pub fn of(tokens: &[Token], index: usize) -> Self {
         if tokens[index].group.is_none() {
             return Self::Code;
@@ -60,7 +61,7 @@ pub fn rules_start(tokens: &[Token], index: usize) -> usize {
 pub fn attribute_before(tokens: &[Token], mut index: usize, name: &str) -> Option<usize> {
     loop {
         let previous = tokens[..index].last()?;
-        if previous.kind == Kind::DocComment {
+        if previous.kind == TokenKind::DocComment {
             index -= 1;
         } else if previous.text != "[" || tokens.behind(index, 2) != "#" {
             return None;
@@ -137,7 +138,8 @@ pub fn starts_path(tokens: &[Token], index: usize) -> bool {
         // The end of a repetition such as `$($segment)::*`, or its separator.
         "(" if tokens.behind(index, 2) == "$" => false,
         _ => {
-            !(previous.is_name() || previous.kind == Kind::Ident && tokens.behind(index, 2) == "$")
+            !(previous.is_name()
+                || previous.kind == TokenKind::Ident && tokens.behind(index, 2) == "$")
         }
     }
 }
