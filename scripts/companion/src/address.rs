@@ -12,28 +12,41 @@ const COMMON_WORDS: &str = "problem problems problemset problemsets problems-old
     probleme showproblem viewproblem viewproblem2 task tasks contest contests gym group practice \
     challenge challenges competitions exercise lesson course round analysis description show view \
     statement static onlinejudge onlinejudge3 judge en ru ja zh zh-cn en-us";
-/// Sites whose queries only say how to show a page.
-const NAMED_BY_PATH: &str = "codeforces atcoder kattis cses";
 const LOCALE_KEYS: &str = "locale lang language hl";
 const SCRIPT_ENDINGS: [&str; 5] = [".php", ".jsp", ".aspx", ".asp", ".rb"];
 
 pub struct Address {
+    /// A known site's name stands for all its hosts.
     host: String,
+    site: String,
     /// The telling ones.
     words: Vec<String>,
     title: String,
 }
 
+/// In small letters, without a user, a port or `www.`.
+pub fn host_of(url: &str) -> String {
+    let authority = split_url(url).0;
+    let host = authority.rsplit('@').next().unwrap_or("").split(':').next().unwrap_or("");
+    host.to_lowercase().trim_start_matches("www.").into()
+}
+
+/// Where its host ends.
+fn split_url(url: &str) -> (&str, &str) {
+    let after_scheme = url.trim().split_once("://").map_or(url.trim(), |(_, rest)| rest);
+    after_scheme.split_at(after_scheme.find(['/', '?', '#']).unwrap_or(after_scheme.len()))
+}
+
 impl Address {
-    pub fn new(url: &str, title: &str) -> Self {
-        let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
-        let host_length = after_scheme.find(['/', '?', '#']).unwrap_or(after_scheme.len());
-        let (host, rest) = after_scheme.split_at(host_length);
-        let host = host.to_lowercase().trim_start_matches("www.").to_owned();
-        let mut address = Self { host, words: Vec::new(), title: title.into() };
+    /// `known_site` is the name of the judge that `url` leads to, if it is a known one.
+    pub fn new(url: &str, title: &str, known_site: Option<&str>) -> Self {
+        let host = known_site.map_or_else(|| host_of(url), String::from);
+        let (site, rest) = (site_of(&host), split_url(url).1);
         let path = rest.split(['?', '#']).next().unwrap_or("");
-        let is_named_by_path = is_in(NAMED_BY_PATH, &address.site());
-        address.words = telling_words(if is_named_by_path { path } else { rest });
+        // Their queries only say how to show a page, or which contest has borrowed it.
+        let is_named_by_path = known_site.is_some() || site == "cses" || site == "codeforces";
+        let words = telling_words(if is_named_by_path { path } else { rest });
+        let mut address = Self { host, site, words, title: title.into() };
 
         // This one page of Codeforces has all the problems of a contest.
         if address.is_on_codeforces() && path.trim_end_matches('/').ends_with("/problems") {
@@ -42,8 +55,8 @@ impl Address {
         address
     }
 
-    pub fn is_on_codeforces(&self) -> bool {
-        self.site() == "codeforces"
+    fn is_on_codeforces(&self) -> bool {
+        self.site == "codeforces"
     }
 
     /// Whether both lead to the same problem. In doubt they do not, so that none is lost.
@@ -73,7 +86,7 @@ impl Address {
         let mut parts: Vec<String> = self.words.iter().map(|word| slug(word)).collect();
         parts.retain(|part| !part.is_empty());
         parts.drain(..parts.len().saturating_sub(2));
-        let site = self.site();
+        let site = self.site.clone();
         if let ("atcoder", [contest, task]) = (&*site, &mut parts[..]) {
             *task = self.atcoder_letter(contest, task);
         }
@@ -91,17 +104,15 @@ impl Address {
             _ => task.strip_prefix(&format!("{contest}-")).unwrap_or(task).into(),
         }
     }
+}
 
-    fn site(&self) -> String {
-        let host = self.host.rsplit('@').next().unwrap_or("").split(':').next().unwrap_or("");
-        let domain = host.rsplit_once('.').map_or(host, |(domain, _)| domain);
-        let site =
-            slug(domain.rsplit('.').find(|label| !is_in(COMMON_LABELS, label)).unwrap_or(""));
-        if site.starts_with(|first: char| first.is_ascii_lowercase()) {
-            site
-        } else {
-            slug(&format!("oj {site}"))
-        }
+fn site_of(host: &str) -> String {
+    let domain = host.rsplit_once('.').map_or(host, |(domain, _)| domain);
+    let site = slug(domain.rsplit('.').find(|label| !is_in(COMMON_LABELS, label)).unwrap_or(""));
+    if site.starts_with(|first: char| first.is_ascii_lowercase()) {
+        site
+    } else {
+        slug(&format!("oj {site}"))
     }
 }
 
@@ -170,7 +181,7 @@ mod tests {
             ("", "Two Sum", "oj/two-sum"),
             ("", "字", "oj/problem"),
         ] {
-            assert_eq!(Address::new(url, title).folder().join("/"), folder);
+            assert_eq!(Address::new(url, title, None).folder().join("/"), folder);
         }
     }
 
@@ -188,7 +199,8 @@ mod tests {
             (("https://x.org/a/1/2", "One"), ("https://x.org/b/1/2", "One"), false),
             (("https://a.x.org/1", "One"), ("https://b.x.org/1", "One"), false),
         ] {
-            let [first, second] = [first, second].map(|(url, title)| Address::new(url, title));
+            let [first, second] =
+                [first, second].map(|(url, title)| Address::new(url, title, None));
             assert_eq!(first.is_same_problem(&second), is_same, "{}", second.title);
         }
     }

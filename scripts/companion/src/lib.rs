@@ -8,6 +8,6 @@ mod http;
 mod server;
 mod statement;
 
-pub use address::Address;
+pub use address::{host_of, Address};
 pub use server::Server;
 pub use statement::{Sample, Statement, Stream};

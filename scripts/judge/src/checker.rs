@@ -11,36 +11,53 @@ use cp_system::process::{Exit, Outcome};
 use cp_system::{bail, files, text, Context, Result};
 
 use crate::referee::referee_command;
-use crate::{is_blank, run, Breakdown, Convention, Executable, Fault, FaultKind, Judge, Referee};
-use crate::{Rejection, Ruling, RunFiles, Test};
+use crate::{is_blank, Breakdown, Convention, Executable, Fault, FaultKind, Judge, Referee};
+use crate::{Feedback, Rejection, Ruling, RunFiles, Test};
 
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
 const ANSWER: &str = "answer";
-const FEEDBACK: &str = "feedback";
 
 impl Judge {
+    /// A script that crashes exits with a code that also rejects. So a checker that rejects is
+    /// shown the expected answer, which it has to accept.
     pub(crate) fn ask_checker(
         &self,
         checker: &Executable,
         test: &Test,
         output: &Path,
+        feedback: &Feedback,
     ) -> Result<Ruling> {
-        let mut ruling = self.run_checker(checker, test, output)?;
-        if let (Ruling::Rejected(rejection), Some(answer)) = (&mut ruling, &test.answer) {
-            // A script that crashes exits with 1, just as one that rejects.
-            rejection.also_of_answer = !is_blank(answer)? && !self.accepts_answer(checker, test)?;
+        let mut ruling = self.run_checker(checker, test, output, feedback)?;
+        let (Ruling::Rejected(rejection), Some(answer)) = (&mut ruling, &test.answer) else {
+            return Ok(ruling);
+        };
+        if is_blank(answer)? {
+            return Ok(ruling);
+        }
+        let files = RunFiles::new(&self.scratch)?;
+        let answer = files.copy_in(Some(answer), ANSWER)?;
+        match self.run_checker(checker, test, &answer, &Feedback::new(self)?) {
+            Ok(Ruling::Accepted { .. }) => {}
+            Ok(Ruling::Rejected(Rejection { code, reason, .. })) if is_of_crash(code, &reason) => {
+                bail!(
+                "the checker is broken: on {}, it exits with {code} on the expected answer too\n{}",
+                text::path(&test.input),
+                text::clip(&reason, 1000)
+            )
+            }
+            _ => rejection.also_of_answer = true,
         }
         Ok(ruling)
     }
 
-    fn accepts_answer(&self, checker: &Executable, test: &Test) -> Result<bool> {
-        let files = RunFiles::new(&self.scratch)?;
-        let answer = files.copy_in(test.answer.as_deref(), ANSWER)?;
-        Ok(matches!(self.run_checker(checker, test, &answer), Ok(Ruling::Accepted { .. })))
-    }
-
-    fn run_checker(&self, checker: &Executable, test: &Test, output: &Path) -> Result<Ruling> {
+    fn run_checker(
+        &self,
+        checker: &Executable,
+        test: &Test,
+        output: &Path,
+        feedback: &Feedback,
+    ) -> Result<Ruling> {
         let mut files = RunFiles::new(&self.scratch)?;
         let output_copy = files.folder().join(OUTPUT);
         fs::copy(output, &output_copy).context("copy", output)?;
@@ -51,12 +68,12 @@ impl Judge {
                 command.arg(files.copy_in(test.answer.as_deref(), ANSWER)?).stdin(Stdio::null());
             }
             Convention::Kattis => {
-                add_kattis_arguments(&mut command, test, &files)?;
+                add_kattis_arguments(&mut command, checker, test, &files, feedback)?;
                 command.stdin(File::open(&output_copy).context("read", &output_copy)?);
             }
         }
         let outcome = files.run(command, &self.referee_limits())?;
-        Ok(match self.rejection(Referee::Checker, test, &files, outcome)? {
+        Ok(match self.rejection(Referee::Checker, test, &files, outcome, feedback)? {
             Some(rejection) => Ruling::Rejected(rejection),
             None => Ruling::Accepted { checker_printed: files::size(&files.stdout()) > 0 },
         })
@@ -69,6 +86,7 @@ impl Judge {
         test: &Test,
         files: &RunFiles,
         tout: &Path,
+        feedback: &Feedback,
     ) -> Result<Command> {
         let mut command = referee_command(interactor, files);
         match self.rules.convention {
@@ -78,7 +96,9 @@ impl Judge {
                     command.arg(files.copy_in(test.answer.as_deref(), ANSWER)?);
                 }
             }
-            Convention::Kattis => add_kattis_arguments(&mut command, test, files)?,
+            Convention::Kattis => {
+                add_kattis_arguments(&mut command, interactor, test, files, feedback)?
+            }
         }
         Ok(command)
     }
@@ -90,6 +110,7 @@ impl Judge {
         test: &Test,
         files: &RunFiles,
         outcome: Outcome,
+        feedback: &Feedback,
     ) -> Result<Option<Rejection>> {
         let (accepts, rejects): (i32, &[i32]) = match self.rules.convention {
             Convention::Testlib => (0, &[1, 2, 4, 7, 8]),
@@ -98,31 +119,36 @@ impl Judge {
         let clean_exit =
             || Fault { kind: FaultKind::Exit(outcome.exit), words: outcome.exit.to_string() };
         let fault = files.fault(outcome, &self.referee_limits()).unwrap_or_else(clean_exit);
+        let reason = format!("{}\n{}", feedback.message().trim(), files.last_words().trim())
+            .trim()
+            .to_owned();
         match fault.kind {
             FaultKind::Exit(Exit::Code(code)) if code == accepts => Ok(None),
             FaultKind::Exit(Exit::Code(code)) if rejects.contains(&code) => {
-                Ok(Some(Rejection { by, reason: reason(files), also_of_answer: false }))
+                Ok(Some(Rejection { by, code, reason, also_of_answer: false }))
             }
             _ => {
-                let breakdown = Breakdown { fault, last_words: reason(files) };
+                let breakdown = Breakdown { fault, last_words: reason };
                 bail!("the {}, on {}, {breakdown}", by.name(), text::path(&test.input))
             }
         }
     }
 }
 
-fn add_kattis_arguments(command: &mut Command, test: &Test, files: &RunFiles) -> Result {
-    let feedback = files.folder().join(FEEDBACK);
-    files::create_folder(&feedback)?;
+fn add_kattis_arguments(
+    command: &mut Command,
+    validator: &Executable,
+    test: &Test,
+    files: &RunFiles,
+    feedback: &Feedback,
+) -> Result {
     command.arg(files.copy_in(Some(&test.input), INPUT)?);
     command.arg(files.copy_in(test.answer.as_deref(), ANSWER)?);
-    // Validators put a file's name right behind it, so it ends with a separator.
-    command.arg(feedback.join(""));
+    command.arg(feedback.file("")).args(&validator.flags);
     Ok(())
 }
 
-/// Kattis's file, which is empty under testlib's convention, and then standard error.
-fn reason(files: &RunFiles) -> String {
-    let message = run::tail(&files.folder().join(FEEDBACK).join("judgemessage.txt"));
-    format!("{}\n{}", message.trim(), files.last_words().trim()).trim().into()
+/// Interpreters exit with 1 or 2. So does testlib with 2, for an answer that is no valid output.
+fn is_of_crash(code: i32, reason: &str) -> bool {
+    code == 1 || code == 2 && !reason.starts_with("wrong output format")
 }

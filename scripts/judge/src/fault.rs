@@ -50,6 +50,11 @@ impl Fault {
                 let mut words = format!("memory allocation of {bytes} bytes failed");
                 if let Some(limit) = limits.address_space {
                     words += &format!("; the address space is limited to {}", mebibytes(limit));
+                } else if limits.committed.is_some() {
+                    words += &format!(
+                        "; the limit of {} counts untouched memory too",
+                        mebibytes(limits.memory)
+                    );
                 }
                 (FaultKind::Allocation(bytes), words)
             }

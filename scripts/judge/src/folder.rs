@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cp_system::{bail, files, text, Context, Result};
+use cp_system::{files, text, Context, Result};
 
+use crate::spellings::Spelling;
 use crate::Test;
 
 pub struct Folder {
     /// In natural order.
     pub tests: Vec<Test>,
-    /// Answers that belong to no input.
+    /// The files that look like a part of a test, and are of none.
     pub strays: Vec<PathBuf>,
 }
 
@@ -20,44 +21,60 @@ type Found = (String, PathBuf);
 pub fn read_folder(folder: &Path) -> Result<Folder> {
     let mut found = Vec::new();
     list(folder, "", &mut Vec::new(), &mut found)?;
-    found.sort_unstable_by(|(left, _), (right, _)| left.cmp(right));
-    let place_of = |name: &String| found.binary_search_by(|(other, _)| other.cmp(name)).ok();
+    found.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
+    let keys = Vec::from_iter(found.iter().map(|(name, _)| name.to_ascii_lowercase()));
+    // Of the names that differ only in case, the most alike.
+    let place_of = |wanted: &String| {
+        let key = wanted.to_ascii_lowercase();
+        let alike = (keys.partition_point(|other| *other < key)..keys.len())
+            .take_while(|&place| keys[place] == key);
+        alike.max_by_key(|&place| {
+            found[place].0.bytes().zip(wanted.bytes()).filter(|(a, b)| a == b).count()
+        })
+    };
 
-    let mut all = Vec::new();
-    let mut is_paired = vec![false; found.len()];
-    for (name, input) in &found {
-        let (candidates, is_surely_input) = answer_names(name);
-        let mut answers = Vec::new();
-        for place in candidates.iter().filter_map(place_of) {
-            is_paired[place] = true;
-            answers.push(found[place].1.clone());
+    let spellings = Vec::from_iter(found.iter().map(|(name, _)| Spelling::new(name)));
+    let mut answers = vec![Vec::new(); found.len()];
+    let mut is_answer = vec![false; found.len()];
+    for (spelling, answers) in spellings.iter().zip(&mut answers) {
+        if let Some(answer) = spelling.answers().find_map(|path| place_of(&path)) {
+            let twin = Spelling::twin_of_answer(&found[answer].0).and_then(|path| place_of(&path));
+            answers.extend([answer].into_iter().chain(twin));
         }
-        check_agree(input, &answers)?;
-        if is_surely_input || !answers.is_empty() {
+        answers.iter().for_each(|&answer| is_answer[answer] = true);
+    }
+
+    let (mut tests, mut strays) = (Vec::new(), Vec::new());
+    for place in (0..found.len()).filter(|&place| !is_answer[place]) {
+        let (name, input) = &found[place];
+        let answers = Vec::from_iter(answers[place].iter().map(|&answer| found[answer].1.clone()));
+        if spellings[place].is_surely_input() || !answers.is_empty() {
             let name = name.strip_suffix(".in").unwrap_or(name).into();
-            let answer = answers.into_iter().next();
-            all.push(Test { name, input: input.clone(), answer });
+            let flaw = disagreement(&answers);
+            tests.push(Test {
+                name,
+                input: input.clone(),
+                answer: answers.into_iter().next(),
+                flaw,
+            });
+        } else if spellings[place].looks_like_test() {
+            strays.push(input.clone());
         }
     }
-    all.sort_by_cached_key(|test| natural_order(&test.name));
-
-    let mut strays = Vec::new();
-    for ((name, path), is_paired) in found.into_iter().zip(is_paired) {
-        let is_answer = name.ends_with(".out") || name.ends_with(".ans") || name.contains(".out.");
-        if is_answer && !is_paired {
-            strays.push(path);
-        }
-    }
-    Ok(Folder { tests: all, strays })
+    tests.sort_by_cached_key(|test| natural_order(&test.name));
+    Ok(Folder { tests, strays })
 }
 
-fn check_agree(input: &Path, answers: &[PathBuf]) -> Result {
-    let [first, second, ..] = answers else { return Ok(()) };
-    if fs::read(first).context("read", first)? == fs::read(second).context("read", second)? {
-        return Ok(());
+fn disagreement(answers: &[PathBuf]) -> Option<String> {
+    let [first, second] = answers else { return None };
+    if fs::read(first).ok() == fs::read(second).ok() {
+        return None;
     }
-    let [input, first, second] = [input, first, second].map(text::path);
-    bail!("{input} has two different answers; remove {first} or {second}")
+    Some(format!(
+        "it has two different answers; remove {} or {}",
+        text::path(first),
+        text::path(second)
+    ))
 }
 
 /// `above` holds the real paths of the folders on the way here, to notice a link that loops.
@@ -75,7 +92,8 @@ fn list(folder: &Path, prefix: &str, above: &mut Vec<PathBuf>, found: &mut Vec<F
             raw.as_encoded_bytes().split(|&byte| byte == b'\\').map(text::escape).collect();
         let (name, path) = (pieces.join("\\\\"), entry.path());
         let is_plain_file = entry.file_type().is_ok_and(|kind| kind.is_file());
-        if is_clutter(&name) {
+        // Library Checker's generators keep the samples' inputs, which are also in `in`.
+        if is_clutter(&name) || name == "gen" && folder.join("info.toml").exists() {
             continue;
         } else if !is_plain_file && path.is_dir() {
             list(&path, &format!("{prefix}{name}/"), above, found)?;
@@ -92,43 +110,6 @@ fn is_clutter(name: &str) -> bool {
     matches!(name, "__MACOSX" | ".git")
         || ["._", ".#"].iter().any(|start| name.starts_with(start))
         || [".bak", ".orig", ".swp", "~"].iter().any(|end| name.ends_with(end))
-}
-
-/// Where the answer to `path` may be, and whether it is an input even if none is there.
-fn answer_names(path: &str) -> (Vec<String>, bool) {
-    let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-    let mut parts: Vec<&str> = file.split('.').collect();
-    let marker =
-        parts.iter().rposition(|part| part.eq_ignore_ascii_case("in")).filter(|&index| index > 0);
-    let is_number = |text: &str| text.starts_with(|character: char| character.is_ascii_digit());
-
-    // `x.in`, and COCI's `x.in.1a`, but `x.in.other` only if it has an answer.
-    let mut is_input = marker.is_some_and(|index| {
-        parts.get(index + 1).map_or(true, |&next| is_number(next) || next == "txt")
-    });
-    let mut files = Vec::new();
-    if let Some(index) = marker {
-        for ending in ["out", "ans", "OUT", "ANS"] {
-            parts[index] = ending;
-            files.push(parts.join("."));
-        }
-    }
-    let mut names: Vec<String> = files.iter().map(|file| format!("{folder}{file}")).collect();
-
-    // AtCoder and Library Checker keep `in/` beside `out/`.
-    if let Some((above, below)) = format!("/{folder}").rsplit_once("/in/") {
-        files.push(file.into());
-        names.extend(files.iter().map(|file| format!("{above}/out/{below}{file}")[1..].to_owned()));
-        is_input |= (file.ends_with(".txt") || !file.contains('.'))
-            && !file.to_lowercase().starts_with("readme");
-    }
-    // Polygon's `01` and `01.a`.
-    if !file.contains('.') {
-        names.push(format!("{path}.a"));
-        is_input |= file.bytes().all(|byte| byte.is_ascii_digit())
-            && !format!("/{folder}").contains("/out/");
-    }
-    (names, is_input)
 }
 
 /// Runs of digits compare by value, so that 2 comes before 10.

@@ -15,7 +15,7 @@ use cp_system::{Context, Result};
 
 use crate::relay::{Conversation, Relay, Relayed, Speaker};
 use crate::solution::Run;
-use crate::{Executable, Fault, Judge, Referee, Rejection, Ruling, RunFiles, Test};
+use crate::{Executable, Fault, Feedback, Judge, Referee, Rejection, Ruling, RunFiles, Test};
 
 /// An interactor that has been idle for this long is waiting for the solution.
 const IDLE: Duration = Duration::from_millis(60);
@@ -37,7 +37,12 @@ struct SolutionEnd {
 }
 
 impl Judge {
-    pub(crate) fn interact(&self, interactor: &Executable, test: &Test) -> Result<Run> {
+    pub(crate) fn interact(
+        &self,
+        interactor: &Executable,
+        test: &Test,
+        feedback: &Feedback,
+    ) -> Result<Run> {
         let (limits, referee_limits) = (&self.rules.limits, &self.referee_limits());
         let mut files = RunFiles::new(&self.scratch)?;
         let mut its_files = RunFiles::new(&self.scratch)?;
@@ -45,7 +50,7 @@ impl Judge {
         files.create("tout")?;
         let tout = files.folder().with_extension("tout");
 
-        let command = self.interactor_command(interactor, test, &its_files, &tout)?;
+        let command = self.interactor_command(interactor, test, &its_files, &tout, feedback)?;
         let mut interactor = start_with_pipes(command, &mut its_files, referee_limits)?;
         let command = self.solution_command(&files);
         let mut solution = start_with_pipes(command, &mut files, limits)?;
@@ -87,7 +92,7 @@ impl Judge {
                 files: &its_files,
                 other: &solution_watch,
             };
-            let rejection = scope.spawn(|| self.await_interactor(interactor, test));
+            let rejection = scope.spawn(|| self.await_interactor(interactor, test, feedback));
             (await_solution(solution, limits), joined(rejection))
         });
         conversation.finish().context("write", &files.conversation())?;
@@ -103,10 +108,15 @@ impl Judge {
         Ok(Run { failure, usage, files })
     }
 
-    fn await_interactor(&self, side: Side, test: &Test) -> Result<Option<Rejection>> {
+    fn await_interactor(
+        &self,
+        side: Side,
+        test: &Test,
+        feedback: &Feedback,
+    ) -> Result<Option<Rejection>> {
         let outcome = side.running.wait();
-        let rejection =
-            outcome.and_then(|end| self.rejection(Referee::Interactor, test, side.files, end));
+        let rejection = outcome
+            .and_then(|end| self.rejection(Referee::Interactor, test, side.files, end, feedback));
         let has_accepted = matches!(rejection, Ok(None));
         if !has_accepted {
             side.other.stop(Stop::Unwanted);

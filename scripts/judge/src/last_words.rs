@@ -57,11 +57,11 @@ impl Panic {
     pub(crate) fn is_in_std(&self) -> bool {
         is_in_std(&self.place)
     }
+}
 
-    /// Whether the system refused a thread.
-    pub fn is_failed_spawn(&self) -> bool {
-        self.message.contains("kind: WouldBlock")
-    }
+/// Whether the system refused a thread.
+pub fn tell_of_failed_spawn(stderr: &str) -> bool {
+    stderr.contains("kind: WouldBlock")
 }
 
 /// Whether a place is in std's sources, as shipped or as installed by rustup.

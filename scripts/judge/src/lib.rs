@@ -6,6 +6,7 @@
 mod batch;
 mod checker;
 mod fault;
+mod feedback;
 mod folder;
 mod interaction;
 mod last_words;
@@ -14,6 +15,7 @@ mod relay;
 mod rules;
 mod run;
 mod solution;
+mod spellings;
 mod test_file;
 mod verdict;
 
@@ -21,12 +23,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use cp_system::process::{self, Usage};
-use cp_system::{Context, Result};
+use cp_system::{bail, text, Context, Result};
+
+use feedback::Feedback;
 
 pub use batch::Batch;
 pub use fault::{Fault, FaultKind};
 pub use folder::{read_folder, Folder};
-pub use last_words::Panic;
+pub use last_words::{tell_of_failed_spawn, Panic};
 pub use referee::Breakdown;
 pub use rules::{Convention, Executable, Grading, Referee, Rules};
 pub use run::RunFiles;
@@ -40,7 +44,12 @@ pub struct Test {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// Why its answer cannot be judged by, if it cannot.
+    pub flaw: Option<String>,
 }
+
+/// How often a validator may have the solution run on one test.
+const MOST_PASSES: usize = 16;
 
 pub struct Judgement {
     pub ruling: Ruling,
@@ -65,29 +74,68 @@ impl Judge {
         Self { solution, rules, scratch: scratch.into() }
     }
 
+    /// A Kattis validator that accepts may leave `nextpass.in`, to have the solution run on that.
     pub fn judge(&self, test: &Test) -> Result<Judgement> {
+        // A file that cannot be read spoils only its own test.
+        if let Err(why) = test_file::check_readable(test) {
+            let (ruling, files) = (Ruling::Unjudged(why.0), RunFiles::new(&self.scratch)?);
+            return Ok(Judgement {
+                ruling,
+                usage: Usage::default(),
+                elapsed: Duration::ZERO,
+                files,
+            });
+        }
+        let feedback = Feedback::new(self)?;
+        let mut judgement = self.judge_pass(test, &feedback)?;
+        for _ in 1..MOST_PASSES {
+            let Some(input) = feedback.take_next_input(&judgement.ruling)? else {
+                return Ok(judgement);
+            };
+            let next = self.judge_pass(&Test { input, ..test.clone() }, &feedback)?;
+            let (usage, elapsed) =
+                (judgement.usage.max(next.usage), judgement.elapsed.max(next.elapsed));
+            judgement = Judgement { usage, elapsed, ..next };
+        }
+        if feedback.take_next_input(&judgement.ruling)?.is_some() {
+            bail!(
+                "the validator, on {}, asks for more than {MOST_PASSES} passes",
+                text::path(&test.input)
+            );
+        }
+        Ok(judgement)
+    }
+
+    fn judge_pass(&self, test: &Test, feedback: &Feedback) -> Result<Judgement> {
         let start = Instant::now();
-        let run = self.run_solution(test)?;
+        let run = self.run_solution(test, feedback)?;
         let elapsed = start.elapsed();
-        let ruling = match run.failure {
+        let ruling = match (run.failure, &test.flaw) {
             _ if is_unfilled(test)? => Ruling::Unjudged(
                 "the input and the answer are both empty; paste a sample into them".into(),
             ),
-            Some(failure) => failure,
-            None => self.grade(test, run.files.output())?,
+            (Some(failure), _) => failure,
+            (None, Some(flaw)) => Ruling::Unjudged(flaw.clone()),
+            (None, None) => self.grade_with(test, run.files.output(), feedback)?,
         };
         Ok(Judgement { ruling, usage: run.usage, elapsed, files: run.files })
     }
 
-    /// Whether `output`, from a program that ended well, is right for `test`.
+    /// Whether `output`, from a program that ended well, is right for the first pass of `test`.
     pub fn grade(&self, test: &Test, output: &Path) -> Result<Ruling> {
+        self.grade_with(test, output, &Feedback::new(self)?)
+    }
+
+    fn grade_with(&self, test: &Test, output: &Path, feedback: &Feedback) -> Result<Ruling> {
         let accepted = Ruling::Accepted { checker_printed: false };
         match (&self.rules.grading, &test.answer) {
             (Grading::None, _) => Ok(accepted),
             (Grading::Compare(_) | Grading::Checker { needs_answer: true, .. }, None) => {
                 Ok(Ruling::Unjudged("there is no answer file".into()))
             }
-            (Grading::Checker { checker, .. }, _) => self.ask_checker(checker, test, output),
+            (Grading::Checker { checker, .. }, _) => {
+                self.ask_checker(checker, test, output, feedback)
+            }
             (Grading::Compare(rule), Some(answer)) => {
                 let mut expected = test_file::open(answer)?;
                 let mut actual = std::fs::File::open(output).context("read", output)?;

@@ -38,11 +38,13 @@ pub enum Convention {
     Kattis,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Executable {
     pub path: PathBuf,
     /// They come before any that the judge gives.
     pub arguments: Vec<OsString>,
+    /// A Kattis validator's, which come after those.
+    pub flags: Vec<OsString>,
     /// The environment variables that are set to 1 for it.
     pub variables: Vec<&'static str>,
 }
@@ -64,7 +66,7 @@ impl Grading {
 
 impl Executable {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), arguments: Vec::new(), variables: Vec::new() }
+        Self { path: path.into(), ..Self::default() }
     }
 
     pub(crate) fn environment(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -94,6 +96,8 @@ impl Referee {
             cpu: (2 * of_solution.cpu).max(Duration::from_secs(10)),
             memory: of_solution.memory.max(1 << 30),
             address_space: None,
+            committed: None,
+            allows_threads: true,
             stack: of_solution.stack.max(256 << 20),
             output: of_solution.output.max(256 << 20),
         }

@@ -5,7 +5,10 @@ use std::process::{Command, Stdio};
 use cp_system::process::{Exit, Limits, Outcome, Usage};
 use cp_system::{text, Result};
 
-use crate::{Fault, FaultKind, Judge, Judgement, Panic, Referee, Ruling, RunFiles, Test};
+use crate::{
+    last_words, Fault, FaultKind, Feedback, Judge, Judgement, Panic, Referee, Ruling, RunFiles,
+    Test,
+};
 
 /// One run of the solution, before its output is graded.
 pub(crate) struct Run {
@@ -16,14 +19,30 @@ pub(crate) struct Run {
 }
 
 impl Judge {
-    pub(crate) fn run_solution(&self, test: &Test) -> Result<Run> {
-        let mut run = self.run_once(test)?;
-        if let Some(limit) = self.rules.limits.address_space.filter(|_| run.lacked_room()) {
-            let roomy = self.with_limits(Limits { address_space: None, ..self.rules.limits });
-            if !matches!(roomy.run_once(test)?.failure, Some(Ruling::Fault(_))) {
+    pub(crate) fn run_solution(&self, test: &Test, feedback: &Feedback) -> Result<Run> {
+        let mut run = self.run_once(test, feedback)?;
+        let limits = self.rules.limits;
+        let Some(room) = limits.address_space.or(limits.committed) else { return Ok(run) };
+        let roomy = || self.with_limits(Limits { address_space: None, committed: None, ..limits });
+
+        // Here threads' stacks count as committed, so there is an allowance for them. Past that,
+        // only an allocation that is too large by itself would surely fail on the judge.
+        if limits.committed > Some(limits.memory) {
+            let may_fit = matches!(run.fault(), Some(&FaultKind::Allocation(bytes)) if bytes <= limits.memory);
+            return if may_fit || run.lacked_room() {
+                roomy().run_once(test, feedback)
+            } else {
+                Ok(run)
+            };
+        }
+        if run.lacked_room() {
+            let second = roomy().run_once(test, feedback)?;
+            if second.fault() == Some(&FaultKind::Exit(Exit::ForbiddenThread)) {
+                return Ok(second);
+            } else if second.fault().is_none() {
+                let room = text::mebibytes(room);
                 let words = format!(
-                    "its statics or its threads' stacks do not fit in {} of address space",
-                    text::mebibytes(limit)
+                    "its statics or its threads' stacks do not fit in {room} of address space"
                 );
                 run.failure = Some(Ruling::Fault(Fault { kind: FaultKind::Memory, words }));
             }
@@ -47,7 +66,7 @@ impl Judge {
             // A backtrace takes time and memory that the problem's limits would count.
             let mut tracing = self.with_limits(Referee::limits(&self.rules.limits));
             tracing.solution.variables.push("RUST_BACKTRACE");
-            let traced = Panic::find(&tracing.run_once(test)?.files.last_words());
+            let traced = Panic::find(&tracing.judge(test)?.files.last_words());
             if let Some(traced) = traced.filter(|traced| traced.message == panic.message) {
                 *panic = traced;
             }
@@ -61,9 +80,9 @@ impl Judge {
         judge
     }
 
-    fn run_once(&self, test: &Test) -> Result<Run> {
+    fn run_once(&self, test: &Test, feedback: &Feedback) -> Result<Run> {
         if let Some(interactor) = &self.rules.interactor {
-            return self.interact(interactor, test);
+            return self.interact(interactor, test, feedback);
         }
         let mut files = RunFiles::new(&self.scratch)?;
         let mut command = self.solution_command(&files);
@@ -97,15 +116,23 @@ impl Judge {
 }
 
 impl Run {
+    fn fault(&self) -> Option<&FaultKind> {
+        match &self.failure {
+            Some(Ruling::Fault(fault)) => Some(&fault.kind),
+            _ => None,
+        }
+    }
+
     /// Whether the solution died before it began, or could not start a thread.
     fn lacked_room(&self) -> bool {
         const UNSTARTED_BYTES: u64 = 16 << 20;
-        let Some(Ruling::Fault(fault)) = &self.failure else { return false };
-        match &fault.kind {
-            FaultKind::Exit(Exit::Code(_)) => false,
-            FaultKind::Exit(_) => self.usage.memory < UNSTARTED_BYTES,
-            FaultKind::Panic(panic) => panic.is_failed_spawn(),
-            _ => false,
+        match self.fault() {
+            None | Some(FaultKind::Exit(Exit::ForbiddenThread)) => false,
+            Some(FaultKind::Exit(Exit::Code(_)) | FaultKind::Panic(_)) => {
+                last_words::tell_of_failed_spawn(&self.files.last_words())
+            }
+            Some(FaultKind::Exit(_)) => self.usage.memory < UNSTARTED_BYTES,
+            Some(_) => false,
         }
     }
 }

@@ -7,6 +7,13 @@ use std::path::Path;
 use cp_compare::BYTE_ORDER_MARK;
 use cp_system::{bail, files, text, Context, Result};
 
+use crate::Test;
+
+pub fn check_readable(test: &Test) -> Result {
+    open(&test.input)?;
+    test.answer.iter().try_for_each(|answer| open(answer).map(drop))
+}
+
 pub fn open(path: &Path) -> Result<File> {
     Ok(open_after_mark(path)?.0)
 }

@@ -36,6 +36,8 @@ pub enum Ruling {
 #[derive(Debug)]
 pub struct Rejection {
     pub by: Referee,
+    /// Its exit code.
+    pub code: i32,
     pub reason: String,
     /// The checker does not accept the expected answer either, so it may be broken.
     pub also_of_answer: bool,

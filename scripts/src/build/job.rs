@@ -1,10 +1,11 @@
 //! One program to build: its crates, its compiler and its limits.
 
-use cp_judge::Referee;
-use cp_system::Snapshot;
+use cp_judge::{Referee, Rules};
+use cp_system::{bail, Snapshot};
 use cp_toolchain::{Compiler, Flags, Provided, Target, Unit};
 
-use super::local_compiler;
+use super::survey::Survey;
+use super::{local_compiler, referees};
 use crate::console;
 use crate::error::Result;
 use crate::problem::Problem;
@@ -20,19 +21,39 @@ pub struct Job<'a> {
     pub stack: u64,
     /// The oldest Rust that must compile it, if the compiler may be newer.
     pub rust_version: Option<String>,
+    /// Whether that is the online judge's, and not only the package's `rust-version`.
+    pub is_version_sure: bool,
     pub sources: &'a Snapshot,
+    pub survey: Survey,
 }
 
 impl<'a> Job<'a> {
     pub fn of_solution(problem: &'a Problem) -> Result<Self> {
-        let job = Self::new(problem, problem.program, local_compiler(problem)?)?;
+        let (rust, edition) = (problem.settings.rust, problem.edition());
+        let compiler = Compiler::find(problem.workspace, problem.scratch.path(), rust)?;
+        if !compiler.has_edition(edition) {
+            let version = rust.map_or("stable".into(), |minor| format!("1.{minor}"));
+            bail!(
+                "{} needs edition {edition}, which {} lacks; run `rustup toolchain install {version}`",
+                problem.name,
+                compiler.version()
+            );
+        }
+        let mut job = Self::new(problem, &Target { edition, ..problem.program.clone() }, compiler)?;
         job.units.iter().for_each(|unit| job.sources.watch(&unit.manifest));
         for name in &problem.settings.provided_crates {
             if !job.units.iter().any(|unit| unit.is_provided && unit.is_called(name)) {
                 console::warn(&format!("`provided-crates` has `{name}`, which is no dependency"));
             }
         }
-        Ok(Self { rust_version: problem.package.rust_version.clone(), ..job })
+        job.is_version_sure = rust.is_some();
+        job.rust_version = match rust {
+            Some(minor) if minor >= job.compiler.minor_version() => None,
+            Some(minor) => Some(format!("1.{minor}")),
+            None => problem.package.rust_version.clone(),
+        };
+        job.survey = job.with_bundle(|bundle| Ok(Survey::of(bundle)))?;
+        Ok(job)
     }
 
     /// A referee's `sources` are its own, since they are no part of what is submitted.
@@ -50,9 +71,15 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// How its bundle is compiled, in words.
-    pub fn describe(&self) -> String {
-        format!("{}, edition {}", self.compiler.version(), self.flags.edition)
+    /// The problem's rules for this solution, with its referees built.
+    pub fn rules(&self, problem: &Problem) -> Result<Rules> {
+        let mut rules = referees::rules(problem)?;
+        if let (Some(committed), true) =
+            (&mut rules.limits.committed, self.survey.may_start_threads)
+        {
+            *committed += rules.limits.stack;
+        }
+        Ok(rules)
     }
 
     fn new(problem: &'a Problem, target: &Target, compiler: Compiler) -> Result<Self> {
@@ -61,7 +88,7 @@ impl<'a> Job<'a> {
         for unit in &mut units[1..] {
             unit.is_provided = settings.provided_crates.iter().any(|name| unit.is_called(name));
         }
-        let provided = Provided::build(package, &units)?;
+        let provided = Provided::build(&compiler, package, &units)?;
         Ok(Self {
             name: problem.name.clone(),
             compiler,
@@ -70,7 +97,9 @@ impl<'a> Job<'a> {
             source_limit: settings.source_limit,
             stack: settings.rules.limits.stack,
             rust_version: None,
+            is_version_sure: false,
             sources,
+            survey: Survey::default(),
         })
     }
 }

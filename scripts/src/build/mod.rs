@@ -5,6 +5,7 @@ mod job;
 pub mod publish;
 mod quick;
 pub mod referees;
+mod survey;
 
 use cp_judge::Executable;
 use cp_toolchain::{diagnostics, Compiler};
@@ -16,10 +17,6 @@ pub use bundle::{Submission, Unused};
 pub use job::Job;
 pub use quick::Quick;
 
-/// The variable that tells `cp-io` that nothing else writes to standard output, so it may buffer.
-/// In a bundle, the bundler has told it so.
-const SOLE_WRITER: &str = "CP_IO_SOLE_WRITER";
-
 /// Cargo's own build of the solution, with overflow checks and debug assertions.
 pub fn debug(problem: &Problem) -> Result<Executable> {
     let stack = problem.settings.rules.limits.stack;
@@ -30,5 +27,5 @@ pub fn debug(problem: &Problem) -> Result<Executable> {
 }
 
 fn local_compiler(problem: &Problem) -> Result<Compiler> {
-    Ok(Compiler::find(problem.workspace, problem.scratch.path())?)
+    Ok(Compiler::find(problem.workspace, problem.scratch.path(), None)?)
 }

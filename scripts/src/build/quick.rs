@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use cp_bundler::{Pruning, Recipe};
 use cp_judge::Executable;
 use cp_system::{files, text};
 use cp_toolchain::diagnostics::{self, Message};
 use cp_toolchain::{Compiled, QuickBuild};
 
-use super::{Job, SOLE_WRITER};
+use super::Job;
 use crate::console::Progress;
 use crate::error::{Error, Result};
 
@@ -23,7 +22,6 @@ pub struct Quick {
     pub key: u64,
     /// rustc's, about the solution's own files, with the likeliest cause of a failure first.
     pub warnings: Vec<String>,
-    /// It has a panic hook, behind which an overflow may look like a wrong answer.
     pub may_hide_panics: bool,
 }
 
@@ -33,32 +31,15 @@ impl Quick {
     /// `None` if it does not compile, but the bundle might.
     pub fn build(job: &Job) -> Result<Option<Self>> {
         let _progress = Progress::showing(&format!("{}: compiling", job.name));
-        let (libraries, own_files, is_sole_writer, may_hide_panics) =
-            job.with_bundle(|bundle| {
-                let may_hide_panics =
-                    bundle.print(&Recipe::new(Pruning::Bold)).text.contains("set_hook");
-                Ok((
-                    bundle.libraries(),
-                    bundle.own_files(),
-                    bundle.is_sole_writer(),
-                    may_hide_panics,
-                ))
-            })?;
-        let Job { compiler, name, units, flags, stack, sources, .. } = job;
-        let build = QuickBuild {
-            compiler,
-            name,
-            units,
-            libraries: &libraries,
-            flags,
-            stack: *stack,
-            sources,
-        };
+        let Job { compiler, name, units, flags, sources, survey, .. } = job;
+        let libraries = &survey.libraries;
+        let build =
+            QuickBuild { compiler, name, units, libraries, flags, stack: job.stack, sources };
         let Some(Compiled { file, mut messages }) = build.run()? else { return Ok(None) };
 
         let is_own = |message: &Message| {
             let file = message.places.first().map(|(file, _)| files::resolve(Path::new(file)));
-            matches!(file, Some(Ok(file)) if own_files.contains(&file))
+            matches!(file, Some(Ok(file)) if survey.own_files.contains(&file))
         };
         let Some((path, key)) = file else {
             messages.retain(Message::is_error);
@@ -68,11 +49,8 @@ impl Quick {
             return Ok(None);
         };
         messages.retain(is_own);
-        let mut executable = Executable::new(&path);
-        if is_sole_writer {
-            executable.variables.push(SOLE_WRITER);
-        }
-        Ok(Some(Self { executable, key, warnings: warnings(&messages), may_hide_panics }))
+        let (executable, warnings) = (survey.executable(&path), warnings(&messages));
+        Ok(Some(Self { executable, key, warnings, may_hide_panics: survey.has_panic_hook }))
     }
 }
 

@@ -7,6 +7,7 @@ use cp_judge::{Executable, Grading, Referee, Rules};
 use cp_system::{bail, text, Context, Snapshot};
 use cp_toolchain::{diagnostics, Target, TargetKind};
 
+use super::survey::Survey;
 use super::{bundle, local_compiler, Job};
 use crate::error::{Error, Result};
 use crate::problem::Problem;
@@ -67,7 +68,13 @@ pub fn example(problem: &Problem, referee: Referee) -> Result<Executable> {
     };
     let stack = Referee::limits(&problem.settings.rules.limits).stack;
     match local_compiler(problem)?.build_optimised(package, target, stack)? {
-        Ok(path) => Ok(Executable::new(&path)),
+        Ok(path) => {
+            // Cargo can build more than the bundler can read, and then `cp-io` is merely slower.
+            let sources = Snapshot::default();
+            let job = Job::of_referee(problem, target, &sources);
+            let survey = job.and_then(|job| job.with_bundle(|bundle| Ok(Survey::of(bundle))));
+            Ok(survey.unwrap_or_default().executable(&path))
+        }
         Err(messages) => Err(blame(referee, Error::Compile(diagnostics::errors(&messages)))),
     }
 }

@@ -62,7 +62,7 @@ fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status
     let tests = problem.tests(arguments.value(&DATA).map(Path::new), arguments.value(&TEST))?;
     let job = Job::of_solution(problem)?;
     let quick = Quick::build(&job)?;
-    let rules = referees::rules(problem)?;
+    let rules = job.rules(problem)?;
 
     let screener = quick.map(|quick| Screener::new(problem, quick, &rules));
     let mut screening = Screening::new(&job, screener, &tests.all);
@@ -82,7 +82,7 @@ fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status
 
     let relocate = |message: &str| submission.relocate(message);
     let mut report =
-        Report::new(viewer(problem, arguments, job.describe(), &relocate), &tests, rules.limits);
+        Report::new(bundle_viewer(problem, arguments, &job, &relocate), &tests, rules.limits);
     let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
     let (alone, together) = tests.all.split_at(screening.tests_up_to_slow_one());
     let judgements = Batch::new(&judge, alone, 1).chain(Batch::new(&judge, together, jobs));
@@ -100,7 +100,7 @@ fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status
     screening.print_notes(&report);
 
     if report.is_fit_to_submit() {
-        let bundle = submission.describe(&publish::publish(problem, &submission)?);
+        let bundle = submission.describe(problem, &publish::publish(problem, &submission)?);
         console::say(&match arguments.value(&TEST) {
             Some(_) => format!("  the other tests were not run; the bundle is {bundle}"),
             None => format!("  submit {bundle}"),
@@ -114,6 +114,7 @@ fn judge_debug_build(problem: &Problem, arguments: &Arguments, jobs: usize) -> R
     let executable = build::debug(problem)?;
     let mut rules = referees::rules(problem)?;
     rules.limits.cpu *= DEBUG_TIME_FACTOR;
+    rules.limits.committed = None;
 
     let build = format!("Cargo's debug build, with {DEBUG_TIME_FACTOR} times the time limit");
     let mut report =
@@ -133,6 +134,19 @@ fn judge_debug_build(problem: &Problem, arguments: &Arguments, jobs: usize) -> R
     report.finish()
 }
 
+pub(super) fn bundle_viewer<'a>(
+    problem: &'a Problem,
+    arguments: &Arguments,
+    job: &Job,
+    relocate: &'a dyn Fn(&str) -> String,
+) -> Viewer<'a> {
+    let version = job.compiler.version();
+    let build = format!("{version}, edition {}", job.flags.edition);
+    let stand_in =
+        Some(version).filter(|_| problem.settings.rust != Some(job.compiler.minor_version()));
+    Viewer { stand_in, ..viewer(problem, arguments, build, relocate) }
+}
+
 pub(super) fn viewer<'a>(
     problem: &'a Problem,
     arguments: &Arguments,
@@ -147,5 +161,5 @@ pub(super) fn viewer<'a>(
         rerun += &format!(" {}", switch.name);
     }
     let detail = if arguments.has(&TEST) { Detail::Everything } else { Detail::Brief };
-    Viewer { problem, detail, build, rerun, relocate }
+    Viewer { problem, detail, build, stand_in: None, rerun, relocate }
 }

@@ -5,6 +5,7 @@ mod bundle;
 mod judge;
 mod listen;
 mod new_problem;
+mod output;
 mod stress;
 
 use std::ffi::OsString;
@@ -79,13 +80,11 @@ fn for_each_problem(
     let mut worst = Status::Success;
     for choice in &chosen {
         let problem = publish::withdraw(choice).and_then(|()| Problem::open(choice));
-        worst = worst.max(match problem.and_then(|problem| work(&problem)) {
-            Ok(status) => status,
-            Err(Error::Compile(errors)) => {
-                report::compile_error(&choice.name, &choice.package.name, &errors)
-            }
-            Err(error) => report::error(error),
+        let status = problem.and_then(|problem| match work(&problem) {
+            Err(Error::Compile(errors)) => Ok(report::compile_error(&problem, &errors)),
+            other => other,
         });
+        worst = worst.max(status.unwrap_or_else(report::error));
         process::check_interrupt()?;
     }
     Ok(worst)

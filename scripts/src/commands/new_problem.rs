@@ -8,6 +8,7 @@ use super::arguments::{invocation, Arguments, Flag, Spec};
 use crate::console;
 use crate::error::{Result, Status};
 use crate::new::{Destination, Editor, Flavour};
+use crate::problem::Site;
 
 pub const SPEC: Spec = Spec {
     name: "new-problem",
@@ -32,7 +33,12 @@ fn run(arguments: &Arguments) -> Result<Status> {
     let mut destinations = Vec::new();
     for name in &arguments.operands {
         let destination = editor.destination(&name.to_string_lossy())?;
-        editor.plan(editor.fill_template(destination.clone(), flavour)?);
+        let site = destination.member.split_once('/').and_then(|(folder, _)| Site::named(folder));
+        let mut problem = editor.fill_template(destination.clone(), flavour, site)?;
+        if let Some(site) = site {
+            problem.set_judge_key("site", &format!("\"{}\"", site.name));
+        }
+        editor.plan(problem);
         destinations.push(destination);
     }
     editor.commit()?;

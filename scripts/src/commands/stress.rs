@@ -4,13 +4,13 @@ use cp_judge::{Grading, Judge, Verdict};
 use cp_system::{process, text};
 
 use super::arguments::{Arguments, Flag, Spec};
-use super::judge::viewer;
+use super::judge::{bundle_viewer, viewer};
 use super::{for_each_problem, unless_interrupted, KEEP_UNUSED};
-use crate::build::{publish, referees, Job, Quick, Submission};
+use crate::build::{publish, Job, Quick, Submission};
 use crate::console;
 use crate::error::{Result, Status};
 use crate::problem::{store_test, Eligible, Problem};
-use crate::report::{self, Viewer};
+use crate::report::Viewer;
 use crate::screening::Screener;
 use crate::stress::{Counterexample, Hunt, Plan, Quarry, Trials};
 
@@ -46,7 +46,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
 fn stress(problem: &Problem, plan: &Plan, arguments: &Arguments) -> Result<Status> {
     let job = Job::of_solution(problem)?;
     let quick = Quick::build(&job)?;
-    let mut rules = referees::rules(problem)?;
+    let mut rules = job.rules(problem)?;
     if plan.quarry == Quarry::Faults {
         rules.grading = Grading::None;
     }
@@ -68,8 +68,7 @@ fn stress(problem: &Problem, plan: &Plan, arguments: &Arguments) -> Result<Statu
     let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
     let found = unless_interrupted(hunt.with_bundle(&judge))?.flatten();
     let relocate = |message: &str| submission.relocate(message);
-    let status =
-        conclude(&viewer(problem, arguments, job.describe(), &relocate), plan, &hunt, found)?;
+    let status = conclude(&bundle_viewer(problem, arguments, &job, &relocate), plan, &hunt, found)?;
     publish::check_unchanged(problem)?;
     Ok(status)
 }
@@ -85,19 +84,14 @@ fn conclude(
         let saved = store_test(&problem.data_folder, trial.seed, &trial.test)?;
         viewer.show(&saved, judgement)?;
         let when = format!(" in run {runs} of {}, {trial}", plan.runs);
-        report::headline(problem, judgement.ruling.verdict(), "counterexample", &when);
+        viewer.headline(judgement.ruling.verdict(), "counterexample", &when);
         let answer = if saved.answer.is_some() { "the reference's" } else { "no" };
         console::say(&format!("  saved as a test, with {answer} answer"));
     } else if process::interrupt().is_some() {
         let rest = format!(", with no counterexample in {runs} runs");
-        report::headline(problem, Verdict::Unjudged, "interrupted", &rest);
+        viewer.headline(Verdict::Unjudged, "interrupted", &rest);
     } else {
-        report::headline(
-            problem,
-            Verdict::Accepted,
-            "no counterexample",
-            &format!(" in {runs} runs"),
-        );
+        viewer.headline(Verdict::Accepted, "no counterexample", &format!(" in {runs} runs"));
     }
     hunt.print_notes(&viewer.build, found.is_some());
     Ok(if found.is_some() { Status::SolutionFault } else { Status::Success })

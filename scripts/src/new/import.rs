@@ -9,7 +9,7 @@ use cp_system::{files, text};
 use super::keys::Keys;
 use super::{Destination, Editor, Flavour, NewProblem};
 use crate::error::Result;
-use crate::problem::data_folder;
+use crate::problem::{data_folder, Site};
 
 pub(super) const INTERACTOR: &str = "interactor.rs";
 const TRANSCRIPT: &str = "transcript.txt";
@@ -34,7 +34,7 @@ pub fn add(statements: &[Statement]) -> Result<Vec<String>> {
     let mut known = known_problems(&editor);
     let mut lines = Vec::new();
     for statement in statements {
-        let address = Address::new(&statement.url, &statement.title);
+        let address = address_of(&statement.url, &statement.title);
         let title = shown(&statement.title);
         if let Some(old) = known.iter().find(|old| old.address.is_same_problem(&address)) {
             let added = match restore_samples(statement, old)? {
@@ -44,7 +44,7 @@ pub fn add(statements: &[Statement]) -> Result<Vec<String>> {
             lines.push(format!("{}  {title} (already there{added})", text::path(&old.folder)));
             continue;
         }
-        let keys = Keys::of(statement, &address);
+        let keys = Keys::of(statement);
         let problem = new_problem(&editor, statement, &keys, free_destination(&editor, &address)?)?;
         let folder = problem.destination.folder.clone();
         editor.plan(problem);
@@ -53,6 +53,10 @@ pub fn add(statements: &[Statement]) -> Result<Vec<String>> {
     }
     editor.commit()?;
     Ok(lines)
+}
+
+fn address_of(url: &str, title: &str) -> Address {
+    Address::new(url, title, Site::of_url(url).map(|site| site.name))
 }
 
 /// A title as part of one line.
@@ -67,7 +71,7 @@ fn known_problems(editor: &Editor) -> Vec<Known> {
         let table = &package.judge_table;
         if let Some(url) = table["url"].as_str() {
             known.push(Known {
-                address: Address::new(url, table["title"].text()),
+                address: address_of(url, table["title"].text()),
                 folder: package.folder().into(),
                 data: Some(data_folder(&editor.workspace, &package.name)),
             });
@@ -101,7 +105,7 @@ fn new_problem(
     destination: Destination,
 ) -> Result<NewProblem> {
     let flavour = if statement.is_interactive { Flavour::Interactive } else { Flavour::Plain };
-    let mut problem = editor.fill_template(destination, flavour)?;
+    let mut problem = editor.fill_template(destination, flavour, Site::of_url(&statement.url))?;
     for (key, value) in &keys.values {
         problem.set_judge_key(key, value);
     }

@@ -1,6 +1,6 @@
 //! The judge table of an imported problem.
 
-use cp_companion::{Address, Statement, Stream};
+use cp_companion::{Statement, Stream};
 
 use super::import::INTERACTOR;
 use super::toml::quoted;
@@ -8,8 +8,6 @@ use crate::problem::{is_plain_file_name, LARGEST_NUMBER};
 
 /// Some judges give 1 MB, where no Rust program fits.
 const LEAST_MEMORY_MIB: u64 = 8;
-/// Whatever the memory limit.
-const CODEFORCES_STACK_MIB: u64 = 256;
 
 #[derive(Default)]
 pub struct Keys {
@@ -20,16 +18,12 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn of(statement: &Statement, address: &Address) -> Self {
+    pub fn of(statement: &Statement) -> Self {
         let mut keys = Self::default();
         keys.values.push(("title", quoted(&statement.title)));
         keys.values.push(("url", quoted(&statement.url)));
         keys.add_time_limit(whole(statement.time_limit_ms));
-        let memory = keys.add_memory_limit(whole(statement.memory_limit_mb));
-        if address.is_on_codeforces() {
-            let stack = memory.unwrap_or(u64::MAX).min(CODEFORCES_STACK_MIB);
-            keys.values.push(("stack-limit-mib", stack.to_string()));
-        }
+        keys.add_memory_limit(whole(statement.memory_limit_mb));
         if statement.is_interactive {
             keys.values.push(("interactor", quoted(INTERACTOR)));
         } else {
@@ -49,20 +43,17 @@ impl Keys {
         }
     }
 
-    /// Returns the limit if it is taken.
-    fn add_memory_limit(&mut self, limit: Option<u64>) -> Option<u64> {
+    fn add_memory_limit(&mut self, limit: Option<u64>) {
         match limit {
             Some(limit @ LEAST_MEMORY_MIB..) => {
                 self.values.push(("memory-limit-mib", limit.to_string()));
                 self.remarks.push(format!("{limit} MiB"));
-                return Some(limit);
             }
             Some(limit) => {
                 self.remarks.push(format!("{limit} MB is too little: the default holds"))
             }
             None => self.remarks.push("no memory limit given: the default holds".into()),
         }
-        None
     }
 
     fn add_file(&mut self, key: &'static str, verb: &str, stream: &Stream) {

@@ -6,11 +6,14 @@ use cp_system::{bail, Result};
 use cp_toolchain::Workspace;
 
 use super::toml::{self, quoted, Document};
+use crate::problem::Site;
 
 /// The values of a manifest template's placeholders, for a problem directly under the root.
 pub fn placeholders(
     root_manifest: &str,
     workspace: &Workspace,
+    site: Option<&Site>,
+    has_edition_2024: bool,
 ) -> Result<Vec<(&'static str, String)>> {
     let root = Document::new(root_manifest);
     let lints = if root.has(&["workspace", "lints"]) {
@@ -20,30 +23,34 @@ pub fn placeholders(
     };
     let [io, rng] = library_sources(workspace)?;
     Ok(vec![
-        ("package", package_keys(&root)),
+        ("package", package_keys(&root, site, has_edition_2024)),
         ("lints", lints.into()),
         ("cp-io", io),
         ("cp-rng", rng),
     ])
 }
 
-/// Each is inherited if the workspace has it.
-fn package_keys(root: &Document) -> String {
-    let edition = root.value(&["workspace", "package", "edition"]).unwrap_or("");
-    let oldest_rust = if edition.contains("2024") { "\"1.85\"" } else { "\"1.75\"" };
-    let defaults = [
-        ("version", "\"0.1.0\""),
-        ("edition", "\"2021\""),
-        ("rust-version", oldest_rust),
-        ("publish", "false"),
-    ];
-    let lines = defaults.map(|(key, default)| {
-        if root.has(&["workspace", "package", key]) {
-            format!("{key}.workspace = true")
-        } else {
-            format!("{key} = {default}")
-        }
+/// Each is inherited if the workspace has it, and the site has nothing against it.
+fn package_keys(root: &Document, site: Option<&Site>, has_edition_2024: bool) -> String {
+    let key = |key: &str, default: &str| match root.has(&["workspace", "package", key]) {
+        true => format!("{key}.workspace = true"),
+        false => format!("{key} = {default}"),
+    };
+    let inherited = root.value(&["workspace", "package", "edition"]).unwrap_or("");
+    let own = inherited.trim_matches(['"', '\'']).parse().unwrap_or(2021);
+    let edition =
+        site.map(|site| site.edition_for(own)).filter(|&it| it < 2024 || has_edition_2024);
+
+    let mut lines = vec![key("version", "\"0.1.0\"")];
+    lines.push(match edition {
+        Some(edition) if edition != own => format!("edition = \"{edition}\""),
+        _ => key("edition", "\"2021\""),
     });
+    // Where the site's compiler is known, the workspace's version would only mislead the editor.
+    if site.map_or(true, |site| site.rust.is_none()) {
+        lines.push(key("rust-version", if own < 2024 { "\"1.75\"" } else { "\"1.85\"" }));
+    }
+    lines.push(key("publish", "false"));
     lines.join("\n")
 }
 

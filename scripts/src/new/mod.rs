@@ -14,6 +14,7 @@ use cp_system::{bail, Context, Lock};
 use cp_toolchain::Workspace;
 
 use crate::error::{Error, Result};
+use crate::problem::Site;
 use changes::Changes;
 use template::Files;
 
@@ -26,6 +27,8 @@ const MANIFEST: &str = "Cargo.toml";
 pub struct Editor {
     pub workspace: Workspace,
     root_manifest: String,
+    /// Whether the local Rust has it. If not, one such member would keep Cargo from loading any.
+    has_edition_2024: bool,
     planned: Vec<NewProblem>,
     _turn: Lock,
 }
@@ -55,7 +58,8 @@ impl Editor {
         workspace.check_resolved()?;
         let path = workspace.root.join(MANIFEST);
         let root_manifest = fs::read_to_string(&path).context("read", &path)?;
-        Ok(Self { workspace, root_manifest, planned: Vec::new(), _turn })
+        let has_edition_2024 = Workspace::cargo_has_edition_2024()?;
+        Ok(Self { workspace, root_manifest, has_edition_2024, planned: Vec::new(), _turn })
     }
 
     /// Where a problem of this name would go, if the name is good and free.
@@ -67,8 +71,18 @@ impl Editor {
     }
 
     /// The template, filled in for `destination`.
-    pub fn fill_template(&self, destination: Destination, flavour: Flavour) -> Result<NewProblem> {
-        let values = manifest::placeholders(&self.root_manifest, &self.workspace)?;
+    pub fn fill_template(
+        &self,
+        destination: Destination,
+        flavour: Flavour,
+        site: Option<&Site>,
+    ) -> Result<NewProblem> {
+        let values = manifest::placeholders(
+            &self.root_manifest,
+            &self.workspace,
+            site,
+            self.has_edition_2024,
+        )?;
         let mut problem = template::fill(&self.workspace.root, flavour, destination, &values)?;
         problem.manifest = manifest::moved_down(&problem.manifest, problem.destination.depth());
         Ok(problem)

@@ -89,6 +89,12 @@ impl<'a> Choice<'a> {
     pub(super) fn operand(&self) -> String {
         match self.side {
             Some(side) => text::quote(text::relative(&side.target.root).as_os_str()),
+            // A name that is also a path may mean another problem.
+            None if Path::new(&self.name).exists()
+                && real(self.name.as_ref()) != real(self.path()) =>
+            {
+                text::quote(self.path().as_os_str())
+            }
             None => self.name.clone(),
         }
     }
@@ -147,6 +153,11 @@ impl<'a> Members<'a> {
 
     fn named(&self, word: &Path) -> Result<Vec<Choice<'a>>> {
         if let Some(package) = self.all.iter().find(|member| Path::new(&member.name) == word) {
+            let here = files::resolve(word).map_or(Vec::new(), |path| self.at(&path, &self.all));
+            if here.iter().any(|choice| choice.package.name != package.name) {
+                let (name, folder) = (&package.name, text::path(package.folder()));
+                bail!("`{name}` is both a path here and the package in {folder}; write ./{name}, or that folder");
+            }
             return Ok(self.main_programs(&[package]));
         }
         let path =

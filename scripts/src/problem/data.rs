@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use cp_judge::{Folder, Test};
+use cp_judge::{Folder, Grading, Test};
 use cp_system::{bail, files, text};
 use cp_toolchain::Workspace;
 
@@ -20,7 +20,7 @@ pub fn data_folder(workspace: &Workspace, package: &str) -> PathBuf {
 #[derive(Default)]
 pub struct Tests {
     pub all: Vec<Test>,
-    /// Answers that belong to no input.
+    /// The files that look like a part of a test, and are of none.
     pub strays: Vec<PathBuf>,
     /// Folders with the tests of the package's other programs.
     pub foreign: Vec<PathBuf>,
@@ -42,30 +42,41 @@ impl Problem<'_> {
 
     /// The problem's own `sample-*` tests whose answers are not blank.
     pub fn samples(&self) -> Result<Vec<Test>> {
-        let mut samples = Vec::new();
-        if self.data_folder.exists() {
-            for test in self.tests_in(&self.data_folder)?.all {
-                let file_name = test.name.rsplit('/').next().unwrap_or("");
-                let answer = test.answer.as_ref().filter(|_| file_name.starts_with("sample-"));
-                if answer.map_or(Ok(true), |answer| cp_judge::is_blank(answer))? {
-                    continue;
-                }
-                samples.push(test);
-            }
+        if !self.data_folder.exists() {
+            return Ok(Vec::new());
         }
+        let mut samples = self.tests_in(&self.data_folder)?.all;
+        samples.retain(|test| {
+            test.name.rsplit('/').next().is_some_and(|name| name.starts_with("sample-"))
+                && !test.answer.as_deref().map_or(true, is_blank)
+                && cp_judge::is_blank(&test.input).is_ok()
+        });
         Ok(samples)
     }
 
     fn tests_in(&self, folder: &Path) -> Result<Tests> {
-        let Folder { tests: mut all, strays } = cp_judge::read_folder(folder)?;
+        let Folder { tests: mut all, mut strays } = cp_judge::read_folder(folder)?;
         let mut foreign = Vec::new();
         if folder == data_folder(self.workspace, &self.package.name) {
             let sides = SideTarget::all_of(self.package).into_iter();
             foreign.extend(sides.map(|side| folder.join(side.name())).filter(|it| it.is_dir()));
             all.retain(|test| !foreign.iter().any(|path| test.input.starts_with(path)));
+            strays.retain(|stray| !foreign.iter().any(|path| stray.starts_with(path)));
+        }
+        // One answer may well be blank, but not every one.
+        let is_compared = matches!(self.settings.rules.grading, Grading::Compare(_));
+        if is_compared && all.iter().filter_map(|test| test.answer.as_deref()).all(is_blank) {
+            for test in all.iter_mut().filter(|test| test.answer.is_some()) {
+                test.flaw = Some("every answer is blank; paste the expected outputs".into());
+            }
         }
         Ok(Tests { all, strays, foreign })
     }
+}
+
+/// Or unreadable, which the judge will tell.
+fn is_blank(answer: &Path) -> bool {
+    cp_judge::is_blank(answer).unwrap_or(true)
 }
 
 fn named(mut tests: Vec<Test>, wanted: &OsStr) -> Result<Test> {

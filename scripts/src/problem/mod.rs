@@ -5,6 +5,7 @@ mod data;
 mod nearest;
 mod settings;
 mod side;
+mod sites;
 mod store;
 mod table;
 
@@ -19,6 +20,7 @@ use crate::error::Result;
 pub use choice::{choose, Choice, Eligible};
 pub use data::{data_folder, Tests, DATA_FOLDER};
 pub use settings::Settings;
+pub use sites::Site;
 pub use store::store_test;
 pub use table::{is_plain_file_name, LARGEST_NUMBER};
 
@@ -58,5 +60,10 @@ impl<'a> Problem<'a> {
             sources,
             scratch: Scratch::new(&running)?,
         })
+    }
+
+    /// That of the online judge.
+    pub fn edition(&self) -> u16 {
+        self.settings.edition.unwrap_or(self.settings.site.edition_for(self.program.edition))
     }
 }

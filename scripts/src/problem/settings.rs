@@ -11,9 +11,16 @@ use cp_system::process::Limits;
 use cp_system::{bail, text, Error, Result};
 use cp_toolchain::Package;
 
+use super::sites::{self, Memory, Site};
 use super::table::{self, Table};
 
 pub struct Settings {
+    /// Its name is empty if none is known.
+    pub site: &'static Site,
+    /// In place of the site's.
+    pub edition: Option<u16>,
+    /// The middle number of the version of the online judge's compiler.
+    pub rust: Option<u32>,
     /// Its checker and its interactor may still be source files.
     pub rules: Rules,
     pub source_limit: u64,
@@ -32,12 +39,23 @@ impl Settings {
 
     fn parse(json: &Json, folder: &Path) -> Result<Self> {
         let table = Table::new(json)?;
-        table.string("url")?;
+        let site = site(&table)?;
         table.string("title")?;
         let provided = table.read("provided-crates", "a list of crates' names", table::strings)?;
+        let edition = table.read("edition", "\"2018\", \"2021\" or \"2024\"", |value| {
+            let edition =
+                value.as_number().map(|number| number as u16).or(value.text().parse().ok());
+            edition.filter(|edition| [2018, 2021, 2024].contains(edition))
+        })?;
+        let rust = table.read("rust-version", "a string such as \"1.89\"", |value| {
+            value.as_str()?.strip_prefix("1.")?.split('.').next()?.parse().ok()
+        })?;
         Ok(Self {
-            rules: rules(&table, folder)?,
-            source_limit: table.whole("source-limit-bytes")?.unwrap_or(65_535),
+            site,
+            edition,
+            rust: rust.or(site.rust),
+            rules: rules(&table, site, folder)?,
+            source_limit: table.whole("source-limit-bytes")?.unwrap_or(site.source_bytes),
             provided_crates: provided.unwrap_or_default(),
         })
     }
@@ -54,7 +72,17 @@ impl Settings {
     }
 }
 
-fn rules(table: &Table, folder: &Path) -> Result<Rules> {
+fn site(table: &Table) -> Result<&'static Site> {
+    let of_url = table.string("url")?.and_then(Site::of_url);
+    let Some(name) = table.string("site")? else { return Ok(of_url.unwrap_or(&sites::DEFAULT)) };
+    let Some(site) = Site::named(name) else {
+        let names: Vec<&str> = sites::SITES.iter().map(|site| site.name).collect();
+        bail!("there is no `site` {name:?}; choose from {}", names.join(", "));
+    };
+    Ok(site)
+}
+
+fn rules(table: &Table, site: &Site, folder: &Path) -> Result<Rules> {
     table.check_replaces("checker", COMPARISON_KEYS)?;
     table.check_replaces("interactor", COMPARISON_KEYS)?;
     table.check_replaces("interactor", &["input-file", "output-file"])?;
@@ -62,16 +90,16 @@ fn rules(table: &Table, folder: &Path) -> Result<Rules> {
     if convention == Convention::Kattis {
         table.check_replaces("interactor", &["checker"])?;
     }
-    let interactor = referee(table, "interactor", folder)?;
+    let interactor = referee(table, "interactor", convention, folder)?;
     let needs_answer = table.switch("needs-answer")?.unwrap_or(true);
-    let grading = match referee(table, "checker", folder)? {
+    let grading = match referee(table, "checker", convention, folder)? {
         Some(checker) => Grading::Checker { checker, needs_answer },
         None if interactor.is_some() => Grading::None,
-        None if needs_answer => Grading::Compare(rule(table)?),
+        None if needs_answer => Grading::Compare(rule(table, site)?),
         None => bail!("`needs-answer = false` needs a `checker`"),
     };
     Ok(Rules {
-        limits: limits(table)?,
+        limits: limits(table, site)?,
         grading,
         interactor,
         convention,
@@ -80,18 +108,27 @@ fn rules(table: &Table, folder: &Path) -> Result<Rules> {
     })
 }
 
-fn limits(table: &Table) -> Result<Limits> {
+fn limits(table: &Table, site: &Site) -> Result<Limits> {
     let memory = table.mebibytes("memory-limit-mib")?.unwrap_or(256 << 20);
+    let (address_space, committed) =
+        match (table.mebibytes("address-space-limit-mib")?, site.memory) {
+            (None, Memory::AddressSpace { spare_mib }) => (Some(memory + (spare_mib << 20)), None),
+            (None, Memory::Committed) => (None, Some(memory)),
+            (own, _) => (own, None),
+        };
+    let stack = table.whole("stack-limit-mib")?.or(site.stack_mib);
     Ok(Limits {
         cpu: Duration::from_millis(table.whole("time-limit-ms")?.unwrap_or(2000)),
         memory,
-        address_space: table.mebibytes("address-space-limit-mib")?,
-        stack: table.mebibytes("stack-limit-mib")?.unwrap_or(memory),
-        output: table.mebibytes("output-limit-mib")?.unwrap_or(64 << 20),
+        address_space,
+        committed,
+        allows_threads: site.allows_threads,
+        stack: stack.map_or(memory, |mebibytes| mebibytes << 20),
+        output: table.whole("output-limit-mib")?.unwrap_or(site.output_mib) << 20,
     })
 }
 
-fn rule(table: &Table) -> Result<Rule> {
+fn rule(table: &Table, site: &Site) -> Result<Rule> {
     let tolerance = table.read("float-tolerance", "a number from 0 up, such as 1e-6", |value| {
         value.as_number().filter(|&number| number >= 0.0)
     })?;
@@ -101,14 +138,18 @@ fn rule(table: &Table) -> Result<Rule> {
             "tokens" => Some(Split::Tokens),
             _ => None,
         })?;
-    let split = match (split, tolerance) {
-        (_, None) => split.unwrap_or_default(),
-        (Some(Split::Lines), Some(_)) => {
+    let split = match (split, site.split) {
+        (Some(Split::Lines), _) if tolerance.is_some() => {
             bail!("`float-tolerance` needs `compare = \"tokens\"`")
         }
-        (_, Some(_)) => Split::Tokens,
+        (None, Split::Lines) if tolerance.is_some() => Split::Tokens,
+        _ => split.unwrap_or(site.split),
     };
-    Ok(Rule { split, tolerance, ignore_case: table.switch("ignore-case")?.unwrap_or(false) })
+    Ok(Rule {
+        split,
+        tolerance,
+        ignore_case: table.switch("ignore-case")?.unwrap_or(site.ignore_case),
+    })
 }
 
 fn convention(table: &Table) -> Result<Convention> {
@@ -122,20 +163,32 @@ fn convention(table: &Table) -> Result<Convention> {
 }
 
 /// A string is a file in `folder`, and a list is a command.
-fn referee(table: &Table, key: &str, folder: &Path) -> Result<Option<Executable>> {
+fn referee(
+    table: &Table,
+    key: &str,
+    convention: Convention,
+    folder: &Path,
+) -> Result<Option<Executable>> {
     if let Ok(Some(file)) = table.string(key) {
         return Ok(Some(Executable::new(&folder.join(file))));
     }
     let wanted = "a string, or a list such as [\"python3\", \"check.py\"]";
     let command = |value| table::strings(value).filter(|words| !words.is_empty());
     let Some(words) = table.read(key, wanted, command)? else { return Ok(None) };
+    let is_file = |word: &String| folder.join(word).is_file();
+    // A validator's flags start after its last file, as in ["python3", "check.py", "flag"].
+    let last_file = words.iter().rposition(is_file).filter(|_| convention == Convention::Kattis);
     // It runs in another folder, where a relative path would lead nowhere.
-    let mut words = words.iter().map(|word| match folder.join(word) {
-        file if file.is_file() => file.into_os_string(),
-        _ => OsString::from(word),
-    });
-    let program = Executable::new(Path::new(&words.next().unwrap_or_default()));
-    Ok(Some(Executable { arguments: words.collect(), ..program }))
+    let absolute =
+        |word| if is_file(word) { folder.join(word).into() } else { OsString::from(word) };
+    let mut arguments: Vec<OsString> = words.iter().map(absolute).collect();
+    let flags = arguments.split_off(last_file.map_or(words.len(), |place| place + 1));
+    Ok(Some(Executable {
+        path: arguments.remove(0).into(),
+        arguments,
+        flags,
+        variables: Vec::new(),
+    }))
 }
 
 #[cfg(test)]
@@ -183,6 +236,9 @@ mod tests {
             ),
             (r#"{"needs-answer": false}"#, "`needs-answer = false` needs a `checker`"),
             (r#"{"compare": "lines", "float-tolerance": 1}"#, "`float-tolerance` needs"),
+            (r#"{"site": "topcoder"}"#, "there is no `site` \"topcoder\"; choose from atcoder, "),
+            (r#"{"edition": "2015"}"#, "`edition` must be"),
+            (r#"{"rust-version": 1.9}"#, "`rust-version` must be a string"),
             ("true", "this must be a table"),
         ] {
             assert!(parse(table).err().unwrap().to_string().starts_with(expected), "{table}");

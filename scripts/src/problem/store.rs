@@ -31,7 +31,12 @@ pub fn store_test(folder: &Path, seed: u64, found: &Test) -> Result<Test> {
         }
         name = format!("stress-{seed}-{attempt}");
     }
-    Ok(Test { input: path(&name, "in"), answer: answer.map(|_| path(&name, "out")), name })
+    Ok(Test {
+        input: path(&name, "in"),
+        answer: answer.map(|_| path(&name, "out")),
+        name,
+        flaw: None,
+    })
 }
 
 /// The input comes last, since that is what makes a test.

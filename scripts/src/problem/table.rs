@@ -22,6 +22,9 @@ const KEYS: &[&str] = &[
     "output-file",
     "provided-crates",
     "title",
+    "site",
+    "edition",
+    "rust-version",
 ];
 
 pub const LARGEST_NUMBER: u64 = 1_000_000_000;

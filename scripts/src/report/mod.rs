@@ -11,7 +11,7 @@ use cp_system::{files, text};
 
 use crate::console::{self, Colour, Progress};
 use crate::error::{Error, Result, Status};
-use crate::problem::{Problem, Tests};
+use crate::problem::{Problem, Settings, Tests};
 
 pub use one_test::{flag_with_value, Detail, Viewer};
 pub use ruling::describe;
@@ -90,11 +90,10 @@ impl<'a> Report<'a> {
     }
 
     fn verdict(&self) -> Verdict {
+        let is_complete = self.passed() == self.tests.all.len() && self.tests.strays.is_empty();
         match self.first_failure {
             Some(verdict) => verdict,
-            None if self.passed() < self.tests.all.len() || process::interrupt().is_some() => {
-                Verdict::Unjudged
-            }
+            None if !is_complete || process::interrupt().is_some() => Verdict::Unjudged,
             None => Verdict::Accepted,
         }
     }
@@ -116,7 +115,7 @@ impl<'a> Report<'a> {
         }
         let is_cut_short = process::interrupt().is_some() && !self.has_failed();
         let word = if is_cut_short { "interrupted".into() } else { verdict.to_string() };
-        headline(self.viewer.problem, verdict, &word, &counts);
+        self.viewer.headline(verdict, &word, &counts);
         self.print_others();
         console::say(&format!("  {}; {build}", self.totals.describe(limits)));
         self.print_notes();
@@ -156,15 +155,17 @@ impl<'a> Report<'a> {
             note(&format!("left to the programs of those names: {}", text::paths(foreign)));
         }
         if !strays.is_empty() {
-            console::warn(&format!("there is no input for the answer {}", text::paths(strays)));
+            let strays = text::paths(strays);
+            console::say(&format!(
+                "  not run: {strays}; pair each as NAME.in and NAME.out, or move it away"
+            ));
         }
     }
 }
 
 impl Totals {
     pub fn add(&mut self, judgement: &Judgement) {
-        self.most.cpu = self.most.cpu.max(judgement.usage.cpu);
-        self.most.memory = self.most.memory.max(judgement.usage.memory);
+        self.most = self.most.max(judgement.usage);
         self.checker_printed |=
             matches!(judgement.ruling, Ruling::Accepted { checker_printed: true });
     }
@@ -183,19 +184,16 @@ impl Totals {
         if self.checker_printed {
             note("the checker prints on standard output, which is ignored; only its exit code counts");
         }
-        if limits.address_space.is_some() && !process::LIMITS_ADDRESS_SPACE {
-            note("the address-space limit is not enforced on this system");
+        let is_strict =
+            limits.address_space.or(limits.committed).is_some() || !limits.allows_threads;
+        if is_strict && !process::ENFORCES_ALL_LIMITS {
+            note("this system enforces no limit on untouched memory or on threads");
         }
         let stack = process::largest_stack();
         if stack < limits.stack {
             note(&format!("this system allows only {} of stack", text::mebibytes(stack)));
         }
     }
-}
-
-/// The problem's name, `word` in the verdict's colour, and the rest.
-pub fn headline(problem: &Problem, verdict: Verdict, word: &str, rest: &str) {
-    console::say_with(&format!("{}: ", problem.name), colour(verdict), word, rest);
 }
 
 fn colour(verdict: Verdict) -> Colour {
@@ -223,10 +221,12 @@ pub fn error(error: Error) -> Status {
 }
 
 /// On standard error, as standard output may be meant for a bundle.
-pub fn compile_error(problem: &str, package: &str, errors: &str) -> Status {
+pub fn compile_error(problem: &Problem, errors: &str) -> Status {
+    let (package, Settings { site, rust, edition, .. }) =
+        (&problem.package.name, &problem.settings);
     const LINES: usize = 30;
     let lines: Vec<&str> = errors.trim_end().lines().collect();
-    let mut message = ", it does not compile".to_owned();
+    let mut message = format!(", it does not compile{}", one_test::by_rules_of(site));
     for line in lines.iter().take(LINES) {
         message += &format!("\n{}", text::clip(line, 400));
     }
@@ -234,6 +234,14 @@ pub fn compile_error(problem: &str, package: &str, errors: &str) -> Status {
         let more = lines.len() - LINES;
         message += &format!("\n... and {more} more lines; `cargo check -p {package}` shows all");
     }
-    console::note_with(&format!("{problem}: "), Colour::Red, "CE", &message);
+    if rust.is_some() || edition.is_some() || problem.edition() != problem.program.edition {
+        let rust = rust.map_or(String::new(), |minor| format!("Rust 1.{minor} and "));
+        message += &format!(
+            "\nnote: the judge has {rust}edition {}; if that has changed, set `rust-version` or \
+             `edition` in [package.metadata.judge]",
+            problem.edition()
+        );
+    }
+    console::note_with(&format!("{}: ", problem.name), Colour::Red, "CE", &message);
     Status::SolutionFault
 }

@@ -23,16 +23,19 @@ pub enum Finding {
 
 impl Finding {
     pub fn of(judgement: &Judgement) -> Self {
+        let last_words = judgement.files.last_words();
         // Not by the ruling: a program may go on after a panic in one of its threads.
-        if let Some(panic) = Panic::find(&judgement.files.last_words()).filter(Panic::is_overflow) {
+        if let Some(panic) = Panic::find(&last_words).filter(Panic::is_overflow) {
             return Self::Overflow(panic);
         }
         let Ruling::Fault(fault) = &judgement.ruling else {
             return Self::Output(digest(judgement.files.output()));
         };
         match &fault.kind {
-            FaultKind::Panic(panic) if !panic.is_failed_spawn() => Self::Crash,
-            FaultKind::Exit(Exit::Code(0..=255)) => Self::Crash,
+            _ if cp_judge::tell_of_failed_spawn(&last_words) => Self::TooLarge,
+            FaultKind::Panic(_) | FaultKind::Exit(Exit::Code(0..=255) | Exit::ForbiddenThread) => {
+                Self::Crash
+            }
             FaultKind::Stack => Self::TooDeep,
             FaultKind::Cpu | FaultKind::WallClock => Self::TooSlow,
             _ => Self::TooLarge,

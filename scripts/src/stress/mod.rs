@@ -6,18 +6,22 @@ mod trials;
 use std::time::{Duration, Instant};
 
 use cp_judge::{Judge, Judgement, Verdict};
+use cp_system::bail;
 
 use crate::console::{self, Progress};
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::report::Totals;
-use crate::screening::{Finding, Screener};
+use crate::screening::{digest, Finding, Screener};
 use answers::Answers;
 
 pub use trials::{Plan, Quarry, Trial, Trials};
 
 /// How long the quick build hunts alone, before the bundle is built.
 const HEAD_START: Duration = Duration::from_secs(1);
+
+/// Fewer may all have one input by chance.
+const MANY_RUNS: u64 = 10;
 
 pub struct Counterexample {
     pub trial: Trial,
@@ -33,14 +37,16 @@ pub struct Hunt<'a> {
     findings: Vec<Finding>,
     /// All that follows is of the latest build.
     pub runs: u64,
+    /// The digest of the first input, and whether any other has differed.
+    inputs: (u64, bool),
     answers: Answers,
     totals: Totals,
 }
 
 impl<'a> Hunt<'a> {
     pub fn new(problem: &'a Problem, trials: Trials<'a>, screener: Option<Screener>) -> Self {
-        let (findings, runs, answers, totals) = Default::default();
-        Self { problem, trials, screener, findings, runs, answers, totals }
+        let (findings, runs, inputs, answers, totals) = Default::default();
+        Self { problem, trials, screener, findings, runs, inputs, answers, totals }
     }
 
     /// Makes the first runs with the quick build alone, until one of them is in doubt.
@@ -87,6 +93,11 @@ impl<'a> Hunt<'a> {
                 return Ok(Some(Counterexample { trial, judgement }));
             }
         }
+        let Plan { runs, size, quarry, .. } = *self.trials.plan;
+        let may_be_worst_case = size.is_some() && quarry == Quarry::Faults;
+        if runs >= MANY_RUNS && !self.inputs.1 && !may_be_worst_case {
+            bail!("the generator printed the same input in all {runs} runs; let it use its SEED");
+        }
         Ok(None)
     }
 
@@ -99,6 +110,11 @@ impl<'a> Hunt<'a> {
 
     /// Counts a run, and tells whether it is a counterexample.
     fn count(&mut self, trial: &Trial, judgement: &Judgement) -> Result<bool> {
+        match self.inputs {
+            _ if self.runs == 0 => self.inputs = (digest(&trial.test.input), false),
+            (first, false) => self.inputs.1 = digest(&trial.test.input) != first,
+            (_, true) => {}
+        }
         self.runs += 1;
         self.totals.add(judgement);
         if let Some(answer) = &trial.test.answer {

@@ -25,10 +25,6 @@ impl Snapshot {
         let _ = self.read(path);
     }
 
-    pub fn paths(&self) -> Vec<PathBuf> {
-        self.files().iter().map(|(path, _)| path.clone()).collect()
-    }
-
     /// The first file that no longer holds what was read.
     pub fn changed(&self) -> Option<PathBuf> {
         let files = self.files();

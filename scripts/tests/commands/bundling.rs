@@ -14,7 +14,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::sandbox::{Sandbox, ECHO};
+use crate::sandbox::Sandbox;
 
 const KEPT_WHOLE: &str = "unused items were kept, as the compiler did not vouch for their removal";
 
@@ -234,15 +234,4 @@ fn a_bundle_over_the_limit_fails_with_both_sizes() {
 fn deep_nesting_is_refused() {
     let sandbox = Sandbox::with_problem("", &format!("fn main() {{ {} }}", "(".repeat(100_000)));
     sandbox.run(&["bundle"]).expect(1, &["nested more than 256 levels", "app/src/main.rs:1"]);
-}
-
-#[test]
-fn output_goes_to_a_file_but_never_over_a_source() {
-    let sandbox = Sandbox::with_problem("", ECHO);
-    sandbox.run(&["bundle", "--output", "copy.rs"]).expect(0, &["wrote copy.rs"]);
-    assert_eq!(sandbox.read("copy.rs"), sandbox.read("target/bundles/app.rs"));
-    for source in ["app/src/main.rs", "app/Cargo.toml"] {
-        sandbox.run(&["bundle", "--output", source]).expect(2, &["own sources"]);
-    }
-    assert_eq!(sandbox.read("app/src/main.rs"), ECHO);
 }

@@ -41,14 +41,22 @@ fn testlibs_codes_are_verdicts_and_the_stored_files_are_safe() {
 }
 
 #[test]
-fn a_checker_that_rejects_the_answer_too_is_doubted() {
+fn a_checker_that_rejects_the_answer_too_is_broken_or_doubted() {
     let sandbox = with_checker("", TESTLIB);
-    sandbox.test("case", "1", "1");
+    for code in ["1", "2"] {
+        sandbox.test("case", "1", code);
+        let broken =
+            format!("the checker is broken: on judge-data/app/case.in, it exits with {code}");
+        sandbox.run(&["judge"]).expect(2, &[&broken]).without("WA");
+    }
+    sandbox.test("case", "1", "\n");
+    sandbox.run(&["judge"]).expect(1, &["app: WA"]).without("broken");
+    sandbox.test("case", "1", "4");
     sandbox.run(&["judge"]).expect(1, &["app: WA", "the checker may be broken"]);
 
     sandbox.write("app/examples/app-generator.rs", "fn main() { print!(\"1\") }");
     sandbox.write("app/examples/app-reference.rs", ECHO);
-    sandbox.run(&["stress"]).expect(2, &["the checker may be broken"]);
+    sandbox.run(&["stress"]).expect(2, &["the checker is broken"]);
     assert!(!sandbox.has("judge-data/app/stress-0.in"));
 }
 
@@ -61,7 +69,7 @@ fn a_missing_answer_is_judged_only_if_the_checker_needs_none() {
     sandbox.run(&["judge"]).expect(1, &[r#"says: ["2", "2", ""]"#]).without("broken");
 
     sandbox.write("app/examples/app-generator.rs", "fn main() { print!(\"4\") }");
-    sandbox.test("sample-1", "0", "1");
+    sandbox.test("sample-1", "0", "4");
     sandbox.run(&["stress"]).expect(2, &["it rejects the answer of judge-data/app/sample-1.in"]);
     sandbox.test("sample-1", "0", "0");
     sandbox.run(&["stress"]).expect(1, &["counterexample", "with no answer"]);
@@ -115,4 +123,49 @@ fn a_list_is_a_command_whose_words_stay_text() {
     sandbox.test("2", "c", "b");
     let phrases = ["1 of 2", "2.in: the checker says: $(two) words"];
     sandbox.run(&["judge", "--all"]).expect(1, &phrases);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_kattis_validators_flags_follow_the_paths() {
+    let validator = "test -d \"$3\" && test \"$4 $5\" = 'float_tolerance 1e-6' && exit 42";
+    for start in [r#""./v.sh""#, r#""sh", "-e", "v.sh""#, r#""/bin/sh", "v.sh""#] {
+        for key in ["checker", "interactor"] {
+            let keys = format!(
+                "convention = \"kattis\"\n{key} = [{start}, \"float_tolerance\", \"1e-6\"]"
+            );
+            let sandbox = Sandbox::with_problem(&keys, "fn main() {}");
+            sandbox.script("app/v.sh", validator);
+            sandbox.test("case", "1", "1");
+            sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+        }
+    }
+}
+
+/// An input is `PASSES WORD`. The validator counts the passes in its folder, and takes an echo.
+#[test]
+#[cfg(unix)]
+fn a_validator_may_ask_for_more_passes_up_to_a_limit() {
+    let solution = "fn main() {
+        let line = std::io::stdin().lines().next().unwrap().unwrap();
+        println!(\"{}\", line.replace(\"1 bad\", \"wrong\"));
+    }";
+    for (key, greeting) in [("checker", ""), ("interactor", "cat \"$1\";")] {
+        let keys = format!("convention = \"kattis\"\n{key} = \"v.sh\"");
+        let sandbox = Sandbox::with_problem(&keys, solution);
+        let validator = format!(
+            r#"read left word < "$1"; {greeting} read reply; printf x >> "$3/count"
+            test "$reply" = "$left $word" || {{ cat "$3/count" > "$3/judgemessage.txt"; exit 43; }}
+            test $left = 1 || echo "$((left - 1)) $word" > "$3/nextpass.in"; exit 42"#
+        );
+        sandbox.script("app/v.sh", &validator);
+        for (input, code, phrase) in [
+            ("16 good\n", 0, "app: AC"),
+            ("3 bad\n", 1, "says: xxx\n"),
+            ("17 good\n", 2, "asks for more than 16 passes"),
+        ] {
+            sandbox.test("case", input, "");
+            sandbox.run(&["judge"]).expect(code, &[phrase]);
+        }
+    }
 }

@@ -58,7 +58,7 @@ fn a_checker_that_is_saved_during_its_compile_is_compiled_again() {
         case \"$*\" in *checker*) echo 'fn main() { std::process::exit(1) }' > app/check.rs ;; esac";
     let wrapper = sandbox.script("rustc", saving);
     judge_with(&sandbox, "RUSTC", &wrapper).expect(0, &["app: AC"]);
-    judge_with(&sandbox, "RUSTC", &wrapper).expect(1, &["app: WA"]);
+    judge_with(&sandbox, "RUSTC", &wrapper).expect(2, &["the checker is broken"]);
 }
 
 #[test]
@@ -106,4 +106,31 @@ fn what_clippy_finds_too_new_is_a_warning_at_the_users_line() {
     sandbox.script("bin/clippy-driver", &clippy);
     judge_with(&sandbox, "PATH", path_with_bin(&sandbox))
         .expect(0, &["warning: app/src/main.rs:2: too new, so the judge may not compile it"]);
+
+    sandbox.add_keys("site = \"ntucpc\"\nrust-version = \"1.60\"");
+    judge_with(&sandbox, "PATH", path_with_bin(&sandbox))
+        .expect(1, &["app: CE", "app/src/main.rs:2: too new", "Rust 1.60", "set `rust-version`"]);
+    sandbox
+        .package("app", "rust-version = \"1.60\"\n[package.metadata.judge]\nsite = \"codeforces\"");
+    judge_with(&sandbox, "PATH", path_with_bin(&sandbox))
+        .expect(0, &["of codeforces"])
+        .without("too new");
+}
+
+#[test]
+fn a_provided_crate_finds_its_dependencies_in_any_layout_of_cargos() {
+    let keys = "provided-crates = [\"lib\"]\n[dependencies]\nlib.path = \"../lib\"";
+    for layout in
+        ["NONE", "CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "CARGO_UNSTABLE_NO_EMBED_METADATA"]
+    {
+        let sandbox = Sandbox::with_problem(keys, "fn main() { print!(\"{}\", lib::three()) }");
+        sandbox.package("lib", "[dependencies]\nbase.path = \"../base\"");
+        sandbox.write("lib/src/lib.rs", "pub fn three() -> u8 { base::two() + 1 }");
+        sandbox.package("base", "");
+        sandbox.write("base/src/lib.rs", "pub fn two() -> u8 { 2 }");
+        sandbox.test("case", "-", "3");
+        Run::of(sandbox.scripts(&["judge"]).env("RUSTC_BOOTSTRAP", "1").env(layout, "true"))
+            .expect(0, &["app: AC"])
+            .without("overflow checks ran");
+    }
 }

@@ -15,6 +15,18 @@ fn every_download_layout_is_paired_and_the_rest_is_skipped() {
         ("in/x.txt", "out/x.txt"),
         ("in/01", "out/01"),
         ("checker/in/x.in", "checker/out/x.out"),
+        ("same/in/01.in", "same/out/01.in"),
+        ("input1.txt", "output1.txt"),
+        ("in1.txt", "out1.txt"),
+        ("sample_input_2.txt", "sample_output_2.txt"),
+        ("INPUT.TXT", "output.txt"),
+        ("SUM.INP", "SUM.OUT"),
+        ("Input/input00.txt", "Output/output00.txt"),
+        ("log-in.in", "log-in.out"),
+        ("log-out.in", "log-out.out"),
+        ("out/y.in", "out/y.out"),
+        ("7.in", "7.sol"),
+        ("library/in/example_00.in", "library/out/example_00.out"),
     ];
     for (input, answer) in pairs {
         sandbox.write(&format!("download/{input}"), input);
@@ -28,12 +40,19 @@ fn every_download_layout_is_paired_and_the_rest_is_skipped() {
         "__MACOSX/x.in",
         "._x.in",
         "LICENSE",
+        "notes.txt",
+        "gen1.cpp",
+        "gen_input.py",
+        "gen_output.py",
+        "library/info.toml",
+        "library/gen/example_00.in",
+        "library/sol/wa2",
     ] {
         sandbox.write(&format!("download/{other}"), "no test");
     }
     #[cfg(unix)]
     std::os::unix::fs::symlink(".", sandbox.root.join("download/loop")).unwrap();
-    sandbox.run(&["judge", "--data", "download"]).expect(0, &["9 of 9 tests"]).without("warning");
+    sandbox.run(&["judge", "--data", "download"]).expect(0, &["21 of 21 tests"]).without("warning");
     sandbox.run(&["judge", "--data=download", "--test=-odd $(name) 字"]).expect(0, &["1 of 1"]);
     sandbox
         .run(&["judge", "--data=download", "--test", "download/tests/01"])
@@ -73,9 +92,51 @@ fn what_cannot_be_judged_never_passes() {
         "no answer file",
         "output:   its output",
         "both empty",
-        "no input for the answer",
+        "not run: judge-data/app/lost.out",
     ];
     sandbox.run(&["judge"]).expect(2, &phrases).without("AC").without("submit");
+}
+
+#[test]
+fn a_file_that_looks_like_a_test_and_is_not_run_is_named() {
+    for file in ["test2.txt", "output2.txt", "out/2.txt", "2.dat", "case.expected"] {
+        let sandbox = Sandbox::with_problem("", ECHO);
+        sandbox.test("case", "1", "1");
+        sandbox.write(&format!("judge-data/app/{file}"), "2");
+        sandbox
+            .run(&["judge"])
+            .expect(2, &[&format!("not run: judge-data/app/{file}")])
+            .without("AC");
+    }
+}
+
+#[test]
+fn blank_answers_count_only_beside_one_that_is_not() {
+    let sandbox = Sandbox::with_problem("", "fn main() {}");
+    sandbox.test("1", "1", "");
+    sandbox.test("2", "2", "\u{FEFF} \r\n");
+    for arguments in [&["judge"][..], &["judge", "--test=1"], &["judge", "--debug"]] {
+        sandbox.run(arguments).expect(2, &["every answer is blank"]).without("bundles");
+    }
+    sandbox.test("3", "3", "3");
+    sandbox.run(&["judge", "--test=1"]).expect(0, &["app: AC"]);
+}
+
+#[test]
+fn a_bad_test_spoils_only_itself() {
+    for (file, content, why) in [
+        ("1.in", &b"\xFF\xFE1\0"[..], "1.in is UTF-16"),
+        ("1.out", b"\xFE\xFF\x001", "1.out is UTF-16"),
+        ("1.ans", b"other", "two different answers"),
+    ] {
+        let sandbox = Sandbox::with_problem("", ECHO);
+        sandbox.test("1", "1", "1");
+        sandbox.write(&format!("judge-data/app/{file}"), content);
+        sandbox.test("2", "2", "2");
+        sandbox.run(&["judge"]).expect(2, &[why, "1 of 2 tests passed"]);
+        sandbox.test("2", "2", "3");
+        sandbox.run(&["judge"]).expect(1, &["app: WA", "1 (not judged)"]);
+    }
 }
 
 #[test]

@@ -85,7 +85,8 @@ fn a_contest_arrives_beside_a_silent_client_and_is_judged() {
     }
     assert_eq!(listener.next_line(), "codeforces/118/a  A (2 samples, 1500 ms, 512 MiB)");
     assert_eq!(listener.next_line(), "codeforces/118/b  B (2 samples, 1500 ms, 512 MiB)");
-    assert!(sandbox.read("codeforces/118/b/Cargo.toml").contains("stack-limit-mib = 256"));
+    let manifest = sandbox.read("codeforces/118/b/Cargo.toml");
+    assert!(!manifest.contains("stack") && !manifest.contains("site"), "{manifest}");
     let phrases =
         ["codeforces-118-a: AC, 2 of 2", "codeforces-118-b: AC", "of 1500 ms", "of 512 MiB"];
     sandbox.run(&["judge", "codeforces/118"]).expect(0, &phrases);
@@ -116,6 +117,35 @@ fn a_second_click_changes_nothing_and_another_problem_gets_another_folder() {
     assert!(listener
         .click("One", "https://x.org/contest/7/problem/1", SUM)
         .starts_with("x/7-1  One"));
+}
+
+#[test]
+fn a_mirror_or_a_contests_page_gives_the_folder_of_the_main_address() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    for (other, main, folder) in [
+        (
+            "codeforc.es/contest/1/problem/A",
+            "codeforces.com/problemset/problem/1/A",
+            "codeforces/1/a",
+        ),
+        (
+            "m2.codeforces.com/contest/2/problem/B",
+            "codeforces.com/contest/2/problem/B",
+            "codeforces/2/b",
+        ),
+        (
+            "www.luogu.com/problem/P1001?contestId=7",
+            "www.luogu.com.cn/problem/P1001",
+            "luogu/p1001",
+        ),
+    ] {
+        assert!(listener
+            .click("Sum", &format!("https://{other}"), SUM)
+            .starts_with(&format!("{folder} ")));
+        let again = listener.click("Sum", &format!("https://{main}"), SUM);
+        assert_eq!(again, format!("{folder}  Sum (already there)"));
+    }
 }
 
 #[test]

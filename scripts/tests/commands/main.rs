@@ -14,6 +14,7 @@ mod quick_build;
 mod running;
 mod sandbox;
 mod seeing;
+mod sites;
 mod staleness;
 mod stress;
 mod usage;

@@ -117,6 +117,24 @@ mod signals {
     }
 
     #[test]
+    fn a_process_that_the_judge_inherits_lives_and_so_do_its_orphans() {
+        let sandbox = Sandbox::with_problem("time-limit-ms = 20000", MISBEHAVING);
+        let [started, orphaned] = ["started", "orphaned"].map(|name| sandbox.root.join(name));
+        sandbox.test("1", &format!("meet {}|{}", started.display(), orphaned.display()), "done");
+        sandbox.test("2", &format!("escape {}", sandbox.root.join("escaped").display()), "done");
+        let shell = "exec >/dev/null 2>&1; sleep 60 & echo $! > strangers
+            (until test -e started; do sleep 0.05; done; (sleep 60 & echo $! >> strangers); : > orphaned) &
+            exec \"$0\" judge";
+        let mut judge = sandbox.command("sh", &["-c", shell, env!("CARGO_BIN_EXE_cp-scripts")]);
+        assert!(judge.status().unwrap().success());
+        assert_all_gone(&sandbox, &sandbox.read("escaped"));
+        for pid in sandbox.read("strangers").lines() {
+            assert!(sandbox.read(&format!("/proc/{pid}/status")).contains("(sleeping)"));
+            sandbox.command("sh", &["-c", "kill $0", pid]).status().unwrap();
+        }
+    }
+
+    #[test]
     fn a_failure_is_printed_when_it_is_known_and_an_interrupt_prints_the_rest() {
         let sandbox = Sandbox::with_problem("time-limit-ms = 900000", MISBEHAVING);
         sandbox.test("1", "-", "done");

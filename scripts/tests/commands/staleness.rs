@@ -48,16 +48,58 @@ fn a_run_on_older_sources_neither_replaces_nor_removes_a_newer_bundle() {
 }
 
 #[test]
+fn output_replaces_an_untouched_bundle_and_no_other_text() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.run(&["bundle", "--output=copy.rs"]).expect(0, &["wrote copy.rs"]);
+    let bundle = sandbox.read("copy.rs");
+    assert_eq!(bundle, sandbox.read("target/bundles/app.rs"));
+    sandbox.write("notes.txt", "mine");
+    sandbox.write("edited.rs", bundle.replace("stdin", "stdim"));
+    sandbox.write("continued.rs", format!("{bundle}fn more() {{}}\n"));
+    for file in ["app/src/main.rs", "app/Cargo.toml", "notes.txt", "edited.rs", "continued.rs"] {
+        let before = sandbox.read(file);
+        sandbox.run(&["bundle", "--output", file]).expect(2, &["is no bundle, or has been edited"]);
+        assert_eq!(sandbox.read(file), before);
+    }
+
+    fs::remove_dir_all(sandbox.root.join("target")).unwrap();
+    sandbox.write("copy.rs", bundle.replace('\n', "\r\n"));
+    sandbox.add_keys(&format!("source-limit-bytes = {}", bundle.len()));
+    sandbox.run(&["bundle", "--output=copy.rs"]).expect(0, &[]);
+    assert_eq!(sandbox.read("copy.rs"), bundle);
+    sandbox.write("app/src/main.rs", ECHO.replace("fn main", "fn  main"));
+    sandbox.run(&["bundle", "--output=copy.rs"]).expect(1, &["the limit is"]);
+}
+
+#[test]
+fn no_failure_leaves_an_old_bundle_in_the_output() {
+    for (file, text) in [
+        ("app/src/main.rs", "fn main() { oops }"),
+        (
+            "app/Cargo.toml",
+            "[package]\nname = \"app\"\nversion = \"0.1.0\"\nmetadata.judge.odd = 1",
+        ),
+        ("Cargo.toml", "no TOML"),
+    ] {
+        let sandbox = Sandbox::with_problem("", ECHO);
+        sandbox.run(&["bundle", "--output=copy.rs"]).expect(0, &[]);
+        sandbox.write(file, text);
+        assert_ne!(sandbox.run(&["bundle", "--output=copy.rs"]).code, Some(0));
+        assert_eq!(sandbox.read("copy.rs"), "");
+    }
+}
+
+#[test]
 fn a_replaced_file_keeps_its_mode_and_its_links() {
     let sandbox = Sandbox::with_problem("", ECHO);
     let copy = sandbox.root.join("copy.rs");
-    sandbox.write("copy.rs", "old");
+    sandbox.write("copy.rs", "");
     symlink("copy.rs", sandbox.root.join("link.rs")).unwrap();
     fs::set_permissions(&copy, Permissions::from_mode(0o444)).unwrap();
     sandbox
         .run(&["bundle", "--output=link.rs"])
         .expect(2, &["cannot write link.rs: it is read-only"]);
-    assert_eq!(sandbox.read("copy.rs"), "old");
+    assert_eq!(sandbox.read("copy.rs"), "");
 
     fs::set_permissions(&copy, Permissions::from_mode(0o660)).unwrap();
     sandbox.run(&["bundle", "--output=link.rs"]).expect(0, &[]);

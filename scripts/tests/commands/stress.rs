@@ -100,3 +100,13 @@ fn every_run_is_checked_for_overflow_and_the_bundle_decides() {
     sandbox.write("app/src/main.rs", program("(size + 200) / 2 * 2 - 200"));
     sandbox.run(&["stress", "--size=61"]).expect(1, &["counterexample", "add with overflow"]);
 }
+
+#[test]
+fn many_runs_on_one_input_are_no_success_unless_it_is_a_worst_case() {
+    let sandbox = problem("size");
+    sandbox.write("app/examples/app-generator.rs", "fn main() { println!(\"7 0\") }");
+    for flag in ["--seed=1", "--size=7", "--no-reference"] {
+        sandbox.run(&["stress", "--runs=12", flag]).expect(2, &["the same input in all 12 runs"]);
+    }
+    sandbox.run(&["stress", "--runs=12", "--size=7", "--no-reference"]).expect(0, &[]);
+}

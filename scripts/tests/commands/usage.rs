@@ -88,6 +88,22 @@ fn a_file_or_a_folder_names_problems() {
 }
 
 #[test]
+fn a_word_that_is_both_a_package_and_another_problems_path_is_refused() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    sandbox.test("case", "1", "2");
+    sandbox.run(&["new-problem", "cf/1/app", "round/app/x"]).expect(0, &[]);
+    let judge_in = |folder, word| {
+        Run::of(sandbox.scripts(&["judge", word]).current_dir(sandbox.root.join(folder)))
+    };
+    for folder in ["cf/1", "round"] {
+        judge_in(folder, "app").expect(2, &["`app` is both a path here and the package in"]);
+    }
+    judge_in("cf/1", "./app").expect(2, &["cf-1-app: "]);
+    judge_in("cf/1", "../../app").expect(1, &["app: WA", "/app' --test case"]);
+    judge_in("judge-data", "app").expect(1, &["app: WA"]);
+}
+
+#[test]
 fn a_mistyped_name_gets_the_nearest_few() {
     let sandbox = Sandbox::new();
     let names: Vec<String> = (10..40).map(|number| format!("abc{number}-a")).collect();

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use cp_json::Json;
 
-use crate::{cargo, Package, Result, Unit};
+use crate::{cargo, Compiler, Package, Result, Unit};
 
 /// A profile of its own leaves the user's builds alone, and plain `rustc` can link its output.
 const PROFILE: [&str; 5] = [
@@ -20,15 +20,24 @@ const PROFILE: [&str; 5] = [
 
 #[derive(Default, Hash)]
 pub struct Provided {
-    /// Each one's place among the units, its crate's name, its file, and when that was written.
-    libraries: Vec<(usize, String, PathBuf, Option<SystemTime>)>,
+    libraries: Vec<Library>,
     /// Where rustc finds what those depend on.
     folders: Vec<PathBuf>,
 }
 
+#[derive(Hash)]
+struct Library {
+    /// Its place among the units.
+    index: usize,
+    name: String,
+    /// Its code, and its metadata if that is in a file of its own.
+    files: Vec<PathBuf>,
+    written: Option<SystemTime>,
+}
+
 impl Provided {
     /// Builds the provided ones among `units`, with the features that `package` gives them.
-    pub fn build(package: &Package, units: &[Unit]) -> Result<Self> {
+    pub fn build(compiler: &Compiler, package: &Package, units: &[Unit]) -> Result<Self> {
         let mut provided = Self::default();
         let wanted: Vec<&Unit> = units.iter().filter(|unit| unit.is_provided).collect();
         if wanted.is_empty() {
@@ -36,8 +45,9 @@ impl Provided {
         }
         // The solution's package is only named for the features that it asks for.
         let mut command = cargo::command_on(package, "build");
+        compiler.lend_to_cargo(&mut command);
         command.args(["--lib", "--keep-going", "--message-format=json-render-diagnostics"]);
-        command.arg("--profile=provided");
+        command.args(["--profile=provided", "--ignore-rust-version"]);
         command.args(PROFILE.map(|setting| format!("--config=profile.provided.{setting}")));
         for unit in &wanted {
             command.arg(format!("--package={}@{}", unit.package, unit.version));
@@ -55,8 +65,8 @@ impl Provided {
     fn note(&mut self, event: &Json, units: &[Unit]) {
         let files = event["filenames"].items();
         for folder in files.iter().filter_map(|file| Path::new(file.text()).parent()) {
-            if folder.ends_with("deps") && !self.folders.iter().any(|known| known == folder) {
-                self.folders.push(folder.into());
+            if let Err(place) = self.folders.binary_search_by(|known| known.as_path().cmp(folder)) {
+                self.folders.insert(place, folder.into());
             }
         }
         // A crate that a build script also uses is built twice, once without optimising.
@@ -65,28 +75,33 @@ impl Provided {
         let index = units.iter().position(|unit| {
             unit.is_provided && unit.root == root && is_for_tools == unit.is_proc_macro
         });
-        if let (Some(index), Some(file)) = (index, files.first()) {
-            let file = PathBuf::from(file.text());
-            let written = fs::metadata(&file).and_then(|file| file.modified()).ok();
+        let mut files = Vec::from_iter(files.iter().map(|file| PathBuf::from(file.text())));
+        if let (Some(index), Some(code)) = (index, files.first().cloned()) {
+            files.retain(|file| *file == code || file.extension() == Some("rmeta".as_ref()));
+            let written = fs::metadata(code).and_then(|file| file.modified()).ok();
             // Cargo reports in the order in which its jobs end.
-            let place = self.libraries.partition_point(|library| library.0 < index);
-            self.libraries.insert(place, (index, units[index].name.clone(), file, written));
+            let place = self.libraries.partition_point(|library| library.index < index);
+            self.libraries
+                .insert(place, Library { index, name: units[index].name.clone(), files, written });
         }
     }
 
-    /// The built file of the unit at `index`, if that is provided.
-    pub(crate) fn file(&self, index: usize) -> Option<&Path> {
-        self.libraries.iter().find(|library| library.0 == index).map(|library| &*library.2)
+    /// For rustc, so that code can call the unit at `index` by `name`. None unless it is provided.
+    pub(crate) fn externs(&self, index: usize, name: &str) -> Vec<OsString> {
+        let files = self.libraries.iter().filter(|it| it.index == index).flat_map(|it| &it.files);
+        files.map(|file| extern_argument(name, file)).collect()
     }
 
     /// For rustc, so that code can name each by the name of its crate.
     pub(crate) fn arguments(&self) -> Vec<OsString> {
         let mut arguments = Vec::new();
         for folder in &self.folders {
-            arguments.extend(["-L".into(), folder.into()]);
+            let mut search = OsString::from("-Ldependency=");
+            search.push(folder);
+            arguments.push(search);
         }
-        for (_, name, file, _) in &self.libraries {
-            arguments.push(extern_argument(name, file));
+        for library in &self.libraries {
+            arguments.extend(self.externs(library.index, &library.name));
         }
         arguments
     }

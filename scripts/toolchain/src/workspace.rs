@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use cp_json::Json;
 use cp_system::{bail, Error, Result};
 
+use crate::compiler::{minor_version, FIRST_WITH_2024};
 use crate::package::Dependency;
 use crate::{cargo, Package};
 
@@ -32,6 +33,10 @@ impl Workspace {
         command.args(["--workspace", "--message-format=plain"]);
         let manifest = cargo::ask(command)?;
         Ok(Path::new(manifest.trim_end()).parent().unwrap_or(Path::new("")).into())
+    }
+
+    pub fn cargo_has_edition_2024() -> Result<bool> {
+        Ok(minor_version(&cargo::ask(cargo::command("version"))?) >= FIRST_WITH_2024)
     }
 
     fn new(metadata: &Json, unresolved: Option<Error>) -> Self {
@@ -75,16 +80,6 @@ impl Workspace {
 
     pub fn package(&self, name: &str) -> Option<&Package> {
         self.packages.iter().find(|package| package.name == name)
-    }
-
-    /// The manifests, and the main file of each target.
-    pub fn own_files(&self) -> Vec<PathBuf> {
-        let mut files = vec![self.root.join("Cargo.toml")];
-        for package in &self.packages {
-            files.push(package.manifest.clone());
-            files.extend(package.targets.iter().map(|target| target.root.clone()));
-        }
-        files
     }
 }
 

@@ -20,7 +20,8 @@ use cp_toolchain::diagnostics;
 
 use super::Job;
 use crate::console::{self, Progress};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::problem::Problem;
 use check::{Comparison, Vouched};
 use draft::Draft;
 
@@ -34,7 +35,6 @@ pub enum Unused {
 /// A bundle that has compiled alone.
 pub struct Submission {
     draft: Draft,
-    source_limit: u64,
     pub executable: Executable,
 }
 
@@ -90,9 +90,13 @@ impl Submission {
             (Vouched::Broken(whole, errors), _) => Err(job.compile_error(&draft, &whole, &errors)),
             (Vouched::Same, Err(errors)) => Err(job.compile_error(&draft, &draft.listing, &errors)),
             (Vouched::Same, Ok(path)) => {
-                draft.warnings.extend(newer_items.expect("linting does not panic"));
+                let newer_items = newer_items.expect("linting does not panic");
+                if job.is_version_sure && !newer_items.is_empty() {
+                    return Err(Error::Compile(newer_items.join("\n")));
+                }
+                draft.warnings.extend(newer_items);
                 let executable = Executable::new(&path);
-                Ok(Some(Self { draft, source_limit: job.source_limit, executable }))
+                Ok(Some(Self { draft, executable }))
             }
         }
     }
@@ -101,14 +105,19 @@ impl Submission {
         &self.draft.listing.text
     }
 
+    pub fn append(&mut self, comment: &str) {
+        self.draft.listing.text += comment;
+    }
+
     /// Points the places in a panic at the user's own files.
     pub fn relocate(&self, message: &str) -> String {
         diagnostics::relocate(message, &|line| compile::locate(&self.draft.listing, line))
     }
 
     /// A file that holds it, with its size.
-    pub fn describe(&self, path: &Path) -> String {
-        let [size, limit] = [self.text().len() as u64, self.source_limit].map(text::count);
+    pub fn describe(&self, problem: &Problem, path: &Path) -> String {
+        let [size, limit] =
+            [self.text().len() as u64, problem.settings.source_limit].map(text::count);
         let squeezed = match self.draft.unsqueezed {
             Some(size) => format!(", with the libraries squeezed from {}", text::count(size)),
             None => String::new(),

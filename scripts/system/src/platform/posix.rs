@@ -21,11 +21,14 @@ pub const SIGFPE: c_int = 8;
 pub const SIGKILL: c_int = 9;
 pub const SIGSEGV: c_int = 11;
 pub const SIGTERM: c_int = 15;
+/// By Linux's number.
+pub const SIGSYS: c_int = 31;
 
 #[derive(Clone, Copy)]
 pub enum Resource {
     CpuSeconds = 0,
     FileSize = 1,
+    Data = 2,
     Stack = 3,
     CoreSize = 4,
     /// By Linux's number; macOS does not enforce its own.
@@ -50,6 +53,15 @@ struct ResourceUsage {
     others: [c_long; 13],
 }
 
+/// `siginfo_t`, which starts alike on both systems.
+#[repr(C)]
+#[derive(Default)]
+pub struct SignalInfo {
+    signal_and_error: [c_int; 2],
+    code: c_int,
+    others: [u64; 14],
+}
+
 mod c {
     use super::*;
 
@@ -60,7 +72,7 @@ mod c {
         pub fn signal(signal: c_int, handler: usize) -> usize;
         pub fn flock(fd: c_int, operation: c_int) -> c_int;
         pub fn fcntl(fd: c_int, command: c_int, ...) -> c_int;
-        pub fn waitid(kind: c_int, id: u32, info: *mut [u64; 16], options: c_int) -> c_int;
+        pub fn waitid(kind: c_int, id: u32, info: *mut SignalInfo, options: c_int) -> c_int;
         pub(super) fn wait4(
             pid: c_int,
             status: *mut c_int,
@@ -69,14 +81,8 @@ mod c {
         ) -> c_int;
         #[cfg(target_os = "linux")]
         pub fn prctl(option: c_int, ...) -> c_int;
-        #[cfg(target_os = "linux")]
-        pub fn sysconf(name: c_int) -> c_long;
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         pub fn malloc_trim(pad: usize) -> c_int;
-        #[cfg(target_os = "macos")]
-        pub fn proc_pid_rusage(pid: c_int, flavor: c_int, info: *mut [u64; 12]) -> c_int;
-        #[cfg(target_os = "macos")]
-        pub fn mach_timebase_info(ratio: *mut [u32; 2]) -> c_int;
     }
 }
 
@@ -85,12 +91,12 @@ pub fn hard_limit(resource: Resource) -> u64 {
     let mut limits = [c_ulong::MAX; 2];
     // SAFETY: `limits` has the layout of `struct rlimit`.
     unsafe { c::getrlimit(resource as c_int, &mut limits) };
-    limits[1] as _
+    limits[1]
 }
 
 /// Safe between `fork` and `exec`.
 pub fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let value = wanted.min(hard_limit(resource)) as c_ulong;
+    let value = wanted.min(hard_limit(resource));
     // SAFETY: the array has the layout of `struct rlimit`.
     match unsafe { c::setrlimit(resource as c_int, &[value; 2]) } {
         0 => Ok(()),
@@ -142,15 +148,13 @@ pub fn has_ended(pid: c_int, patience: Patience) -> bool {
     const EXITED: c_int = 4;
     const NO_REAPING: c_int = if IS_LINUX { 0x0100_0000 } else { 0x20 };
     let options = EXITED | NO_REAPING | patience as c_int;
-    let mut info = [0; 16];
+    let mut info = SignalInfo::default();
     // SAFETY: `info` is as large and as aligned as `siginfo_t`.
-    while unsafe { c::waitid(BY_PID, pid as u32, &mut info, options) } != 0 {
-        if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
-            return true;
-        }
+    if unsafe { c::waitid(BY_PID, pid as u32, &mut info, options) } != 0 {
+        return io::Error::last_os_error().kind() != io::ErrorKind::Interrupted;
     }
-    // It starts with the signal's number, which stays zero while the child runs.
-    info[0] != 0
+    // These are `CLD_EXITED`, `CLD_KILLED` and `CLD_DUMPED`. macOS also reports a stopped child.
+    matches!(info.code, 1..=3)
 }
 
 /// Waits for a child to end, and collects it.
@@ -174,14 +178,47 @@ pub fn reap(pid: c_int) -> io::Result<(ExitStatus, Usage)> {
 pub enum LinuxOption {
     SignalOnParentsDeath = 1,
     AdoptOrphans = 36,
+    NoNewPrivileges = 38,
 }
 
 /// Does nothing on other systems. Safe between `fork` and `exec`.
 pub fn set_linux_option(_option: LinuxOption, _value: c_int) {
     #[cfg(target_os = "linux")]
-    // SAFETY: both options take one number and no pointer.
+    // SAFETY: each option takes one number and no pointer.
     unsafe {
-        c::prctl(_option as c_int, _value as c_ulong);
+        c::prctl(_option as c_int, _value as c_ulong, 0_usize, 0_usize, 0_usize);
+    }
+}
+
+/// On Linux, has this process killed by `SIGSYS` if it starts a thread, as judges do it.
+/// Safe between `fork` and `exec`.
+pub fn forbid_threads() {
+    set_linux_option(LinuxOption::NoNewPrivileges, 1);
+    #[cfg(target_os = "linux")]
+    {
+        /// `struct sock_filter`: an operation, the jumps if it holds and if not, and its operand.
+        #[repr(C)]
+        struct Step(u16, u8, u8, u32);
+        /// `struct sock_fprog`
+        #[repr(C)]
+        struct Filter(u16, *const Step);
+
+        const SET_FILTER: (c_int, c_ulong) = (22, 2);
+        const CLONE: u32 = if cfg!(target_arch = "x86_64") { 56 } else { 220 };
+        const CLONE3: u32 = 435;
+        let (load_call_number, jump_if_equal, answer) = (0x20, 0x15, 0x06);
+        let (allow, kill) = (0x7FFF_0000, 0x8000_0000);
+        let steps = [
+            Step(load_call_number, 0, 0, 0),
+            Step(jump_if_equal, 2, 0, CLONE),
+            Step(jump_if_equal, 1, 0, CLONE3),
+            Step(answer, 0, 0, allow),
+            Step(answer, 0, 0, kill),
+        ];
+        // SAFETY: the filter has the layout that this option takes, and it outlives the call.
+        unsafe {
+            c::prctl(SET_FILTER.0, SET_FILTER.1, &Filter(steps.len() as u16, steps.as_ptr()))
+        };
     }
 }
 
@@ -192,92 +229,4 @@ pub fn release_memory() {
     unsafe {
         c::malloc_trim(0);
     }
-}
-
-#[cfg(target_os = "linux")]
-enum Setting {
-    TicksPerSecond = 2,
-    PageSize = 30,
-}
-
-#[cfg(target_os = "linux")]
-fn setting(name: Setting) -> u64 {
-    // SAFETY: the call takes no pointer.
-    unsafe { c::sysconf(name as c_int) as u64 }
-}
-
-/// The resident memory of this process that no file backs.
-#[cfg(target_os = "linux")]
-pub fn own_private_memory() -> Option<u64> {
-    let sizes = std::fs::read_to_string("/proc/self/statm").ok()?;
-    let mut pages = sizes.split(' ').skip(1).map(str::parse::<u64>);
-    let (resident, shared) = (pages.next()?.ok()?, pages.next()?.ok()?);
-    Some(resident.saturating_sub(shared) * setting(Setting::PageSize))
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn own_private_memory() -> Option<u64> {
-    None
-}
-
-/// What a process has used so far, and whether it is running or waiting for a core or a disk.
-/// Its descendants' work counts as its own, since it may be only a script that starts another.
-#[cfg(target_os = "linux")]
-pub fn sample(pid: c_int) -> Option<(Usage, bool)> {
-    let (mut usage, mut is_runnable) = sample_alone(pid)?;
-    let mut descendants = children_of_main_thread(pid);
-    while let Some(descendant) = descendants.pop() {
-        let (its_usage, it_is_runnable) = sample_alone(descendant).unwrap_or_default();
-        usage.cpu += its_usage.cpu;
-        is_runnable |= it_is_runnable;
-        descendants.extend(children_of_main_thread(descendant));
-    }
-    Some((usage, is_runnable))
-}
-
-#[cfg(target_os = "linux")]
-fn sample_alone(pid: c_int) -> Option<(Usage, bool)> {
-    // Fields by their numbers in proc(5). The times include those of the reaped children.
-    const STATE: usize = 3;
-    const TIMES: [usize; 4] = [14, 15, 16, 17];
-    const RESIDENT_PAGES: usize = 24;
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    // The name before them may hold spaces.
-    let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-    let field = |number: usize| fields.get(number - STATE)?.parse::<u64>().ok();
-    let ticks = TIMES.into_iter().map(field).sum::<Option<u64>>()?;
-    let cpu = Duration::from_millis(1000 * ticks / setting(Setting::TicksPerSecond));
-    let memory = field(RESIDENT_PAGES)? * setting(Setting::PageSize);
-    Some((Usage { cpu, memory }, matches!(fields[0], "R" | "D")))
-}
-
-/// None on other systems than Linux.
-pub fn children_of_main_thread(pid: c_int) -> Vec<c_int> {
-    let list = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
-    list.unwrap_or_default().split_whitespace().filter_map(|child| child.parse().ok()).collect()
-}
-
-/// What a process has used so far. Whether it wants to run is not known.
-#[cfg(target_os = "macos")]
-pub fn sample(pid: c_int) -> Option<(Usage, bool)> {
-    const USER_TIME: usize = 2;
-    const SYSTEM_TIME: usize = 3;
-    const RESIDENT_SIZE: usize = 8;
-    let mut info = [0; 12];
-    // SAFETY: `info` has the size and alignment of `struct rusage_info_v0`, which flavor 0 fills.
-    if unsafe { c::proc_pid_rusage(pid, 0, &mut info) } != 0 {
-        return None;
-    }
-    let mut nanoseconds_per_tick = [1; 2];
-    // SAFETY: the array has the layout of `struct mach_timebase_info`.
-    unsafe { c::mach_timebase_info(&mut nanoseconds_per_tick) };
-    let [numerator, denominator] = nanoseconds_per_tick.map(u64::from);
-    let cpu = Duration::from_nanos((info[USER_TIME] + info[SYSTEM_TIME]) * numerator / denominator);
-    Some((Usage { cpu, memory: info[RESIDENT_SIZE] }, false))
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-pub fn sample(_: c_int) -> Option<(Usage, bool)> {
-    None
 }

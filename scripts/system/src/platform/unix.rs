@@ -10,11 +10,13 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
 
 use super::posix::{self, LinuxOption, Patience, Resource, IS_LINUX};
+use super::sampling;
 use crate::process::{note_interrupt, Exit, Limits, Usage, TICK};
 
 pub use posix::{release_memory, widen_pipe};
 
-pub const LIMITS_ADDRESS_SPACE: bool = IS_LINUX;
+/// Also those on address space, on committed memory and on threads.
+pub const ENFORCES_ALL_LIMITS: bool = IS_LINUX;
 /// macOS lets `setrlimit` give 64 MiB at most, but its linker can ask for more.
 const LINKS_STACK: bool = cfg!(target_os = "macos");
 
@@ -57,6 +59,7 @@ pub fn exit_of(status: ExitStatus) -> Exit {
         Some(posix::SIGABRT) => Exit::Aborted,
         Some(posix::SIGFPE) => Exit::ArithmeticFault,
         Some(posix::SIGSEGV) => Exit::SegmentationFault,
+        Some(posix::SIGSYS) if IS_LINUX => Exit::ForbiddenThread,
         Some(signal) => Exit::Signal(signal),
     }
 }
@@ -91,9 +94,13 @@ impl Process {
             // SAFETY: `confine` only makes system calls; it neither allocates nor locks.
             unsafe { command.pre_exec(move || confine(&limits)) };
         }
+        // macOS makes a pipe first and marks it close-on-exec after, so a program that another
+        // thread starts in between would hold it open.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _turn = if IS_LINUX { None } else { STARTING.lock().ok() };
         let keeper = if limits.is_some() { None } else { Some(start_keeper()?) };
         let group = keeper.as_ref().map_or(0, |keeper| keeper.id() as c_int);
-        let parents_memory = posix::own_private_memory();
+        let parents_memory = sampling::own_private_memory();
         let mut process = Self { id: 0, parents_memory, keeper };
         let child = command.process_group(group).spawn()?;
         process.id = child.id() as c_int;
@@ -108,11 +115,13 @@ impl Process {
 
     /// What it has used so far, and whether it is running or waiting for a core.
     pub fn sample(&self) -> Option<(Usage, bool)> {
-        posix::sample(self.id)
+        sampling::sample(self.id)
     }
 
     pub fn wait_for_end(&self) {
-        posix::has_ended(self.id, Patience::Wait);
+        while !posix::has_ended(self.id, Patience::Wait) {
+            std::thread::sleep(TICK);
+        }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -142,16 +151,24 @@ fn confine(limits: &Limits) -> io::Result<()> {
     if !LINKS_STACK {
         posix::set_limit(Resource::Stack, limits.stack)?;
     }
-    match limits.address_space {
-        Some(bytes) if LIMITS_ADDRESS_SPACE => posix::set_limit(Resource::AddressSpace, bytes),
-        _ => Ok(()),
+    if !limits.allows_threads {
+        posix::forbid_threads();
     }
+    let sizes =
+        [(Resource::AddressSpace, limits.address_space), (Resource::Data, limits.committed)];
+    for (resource, bytes) in sizes {
+        if let Some(bytes) = bytes.filter(|_| ENFORCES_ALL_LIMITS) {
+            posix::set_limit(resource, bytes)?;
+        }
+    }
+    Ok(())
 }
 
 /// On Linux, kills on drop the descendants of ended programs that left their process group.
 ///
 /// A limited program adopts its own orphans. When it ends they pass to this process's main thread,
-/// which starts nothing itself. So each child of that thread is a leftover, whatever else runs.
+/// which starts nothing itself. That thread may also have strangers, inherited through `exec` or
+/// adopted from those. A leftover differs from them in the limit on time that it was given.
 pub struct Orphans {
     is_adopting: bool,
 }
@@ -177,8 +194,13 @@ impl Drop for Orphans {
             return;
         }
         let mut adopters = ADOPTERS.lock().expect("nothing panics with the lock");
+        let own_limit = posix::hard_limit(Resource::CpuSeconds);
+        let is_leftover = |&pid: &c_int| {
+            sampling::cpu_seconds_allowed(pid).is_some_and(|limit| limit < own_limit)
+        };
+        let children = || sampling::children_of_main_thread(std::process::id() as c_int);
         // Each death may hand over more.
-        while let Some(orphan) = posix::children_of_main_thread(std::process::id() as c_int).pop() {
+        while let Some(orphan) = children().into_iter().find(is_leftover) {
             posix::kill(orphan);
             if posix::reap(orphan).is_err() {
                 break;

@@ -57,7 +57,7 @@ extern "system" {
         -> i32;
 }
 
-pub const LIMITS_ADDRESS_SPACE: bool = false;
+pub const ENFORCES_ALL_LIMITS: bool = false;
 
 /// The most stack that a program can get.
 pub fn largest_stack() -> u64 {

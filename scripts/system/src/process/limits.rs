@@ -9,6 +9,9 @@ pub struct Limits {
     pub cpu: Duration,
     pub memory: u64,
     pub address_space: Option<u64>,
+    /// All that is allocated, touched or not, but for the main thread's stack.
+    pub committed: Option<u64>,
+    pub allows_threads: bool,
     pub stack: u64,
     pub output: u64,
 }
@@ -28,6 +31,13 @@ pub struct Usage {
     pub cpu: Duration,
     /// Resident.
     pub memory: u64,
+}
+
+impl Usage {
+    /// The larger time and the larger size.
+    pub fn max(self, other: Self) -> Self {
+        Self { cpu: self.cpu.max(other.cpu), memory: self.memory.max(other.memory) }
+    }
 }
 
 /// Why a program was killed.
@@ -50,6 +60,8 @@ pub enum Exit {
     /// From a bad pointer, or a stack overflow that the system could not tell from one.
     SegmentationFault,
     StackOverflow,
+    /// It tried to start a thread or a process, which its limits forbid.
+    ForbiddenThread,
     Signal(i32),
 }
 
@@ -73,6 +85,7 @@ impl fmt::Display for Exit {
                 write!(f, "segmentation fault, from a stack overflow or a bad pointer")
             }
             Self::StackOverflow => write!(f, "stack overflow"),
+            Self::ForbiddenThread => write!(f, "it starts a thread, which this judge forbids"),
             Self::Signal(signal) => write!(f, "killed by signal {signal}"),
         }
     }

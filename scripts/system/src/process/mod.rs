@@ -16,7 +16,7 @@ use crate::platform::{self, Process};
 use crate::{Context, Result};
 
 pub use limits::{Exit, Limits, Outcome, Stop, Usage};
-pub use platform::{largest_stack, release_memory, stack_link_argument, LIMITS_ADDRESS_SPACE};
+pub use platform::{largest_stack, release_memory, stack_link_argument, ENFORCES_ALL_LIMITS};
 pub(crate) use supervisor::note_interrupt;
 pub use supervisor::{check_interrupt, interrupt, stop_all, supervise, TICK};
 pub use watch::{Watch, Written};

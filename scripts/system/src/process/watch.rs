@@ -125,8 +125,7 @@ impl Watch {
         } else {
             state.idle += passed;
         }
-        state.usage.cpu = state.usage.cpu.max(usage.cpu);
-        state.usage.memory = state.usage.memory.max(usage.memory);
+        state.usage = state.usage.max(usage);
         state.age += passed;
         state.age
     }

@@ -79,8 +79,8 @@ impl Compiler {
             command.arg("-o").arg(metadata(index));
             command.arg("-L").arg(self.scratch()).args(flags.provided.arguments());
             for (name, dependency) in &unit.dependencies {
-                if let Some(provided) = flags.provided.file(*dependency) {
-                    command.arg(extern_argument(name, provided));
+                if units[*dependency].is_provided {
+                    command.args(flags.provided.externs(*dependency, name));
                 } else if libraries.iter().any(|library| library.0 == *dependency) {
                     command.arg(extern_argument(name, &metadata(*dependency)));
                 }

@@ -6,6 +6,7 @@ mod environment;
 mod migration;
 mod msrv;
 mod quick;
+mod rustup;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -26,6 +27,9 @@ pub use quick::{Compiled, QuickBuild};
 /// What the compiler and panics call a bundle.
 pub const SOURCE_NAME: &str = "bundle.rs";
 
+/// Rust 1.85 brought edition 2024.
+pub(crate) const FIRST_WITH_2024: u32 = 85;
+
 const JUDGES_CONDITIONS: [&str; 2] = ["--cfg=ONLINE_JUDGE", "-Cdebug-assertions=no"];
 
 /// The file that the compiler made, or what the compiler said against it.
@@ -40,6 +44,8 @@ pub struct Flags {
 
 pub struct Compiler {
     program: OsString,
+    /// Set if the compiler is not the one that the user's Cargo would take.
+    own_cargo: Option<PathBuf>,
     /// All that `rustc -vV` prints.
     identity: String,
     environment: Vec<(String, OsString)>,
@@ -48,11 +54,13 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// `$RUSTC`, else `rustc`. What it builds goes in `scratch`.
-    pub fn find(workspace: &Workspace, scratch: &Path) -> Result<Self> {
-        let program = std::env::var_os("RUSTC").filter(|name| !name.is_empty());
+    /// `$RUSTC`, else Rust 1.`wanted` if rustup has it, else `rustc`. It builds into `scratch`.
+    pub fn find(workspace: &Workspace, scratch: &Path, wanted: Option<u32>) -> Result<Self> {
+        let chosen = std::env::var_os("RUSTC").filter(|name| !name.is_empty());
+        let installed = wanted.filter(|_| chosen.is_none()).and_then(rustup::installed);
         let mut compiler = Self {
-            program: program.unwrap_or("rustc".into()),
+            program: chosen.or(installed.clone().map(OsString::from)).unwrap_or("rustc".into()),
+            own_cargo: installed.map(|rustc| rustc.with_file_name("cargo")),
             identity: String::new(),
             environment: environment::needed_variables(),
             cache: Cache::new(workspace.work_folder().join("cache")),
@@ -66,6 +74,24 @@ impl Compiler {
         }
         compiler.identity = version.stdout;
         Ok(compiler)
+    }
+
+    /// The middle number of its version.
+    pub fn minor_version(&self) -> u32 {
+        minor_version(&self.identity)
+    }
+
+    pub fn has_edition(&self, edition: u16) -> bool {
+        edition < 2024 || self.minor_version() >= FIRST_WITH_2024
+    }
+
+    /// Makes a call of Cargo use this compiler. A newer Cargo may pass flags that it lacks.
+    pub(crate) fn lend_to_cargo(&self, command: &mut Command) {
+        if let Some(cargo) = &self.own_cargo {
+            let mut own = Command::new(cargo);
+            own.args(command.get_args()).env("RUSTC", &self.program);
+            *command = own;
+        }
     }
 
     /// Such as `rustc 1.75.0`.
@@ -224,6 +250,11 @@ impl Flags {
         arguments.extend(self.provided.arguments());
         arguments
     }
+}
+
+/// 75 for `rustc 1.75.0`.
+pub(crate) fn minor_version(identity: &str) -> u32 {
+    identity.split('.').nth(1).and_then(|minor| minor.parse().ok()).unwrap_or(u32::MAX)
 }
 
 /// Runs a compiler that no lint may stop, but for the one that ends an endless loop in a constant.

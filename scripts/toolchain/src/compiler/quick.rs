@@ -49,8 +49,8 @@ impl QuickBuild<'_> {
         let mut command = self.command(index);
         let mut dependency_keys = Vec::new();
         for &(ref name, dependency) in &self.units[index].dependencies {
-            if let Some(file) = self.flags.provided.file(dependency) {
-                command.arg(extern_argument(name, file));
+            if self.units[dependency].is_provided {
+                command.args(self.flags.provided.externs(dependency, name));
                 dependency_keys.push((name.as_str(), self.compiler.key(&self.flags.provided)));
             } else if self.libraries.contains(&dependency) {
                 if built[dependency].is_none() {

@@ -1,0 +1,40 @@
+//! What the bundler can tell of a program before anything is compiled.
+
+use std::path::{Path, PathBuf};
+
+use cp_bundler::{Bundle, Pruning, Recipe};
+use cp_judge::Executable;
+
+#[derive(Default)]
+pub struct Survey {
+    /// The places among the units of the libraries that some code names.
+    pub libraries: Vec<usize>,
+    pub own_files: Vec<PathBuf>,
+    /// Behind one, an overflow may look like a wrong answer.
+    pub has_panic_hook: bool,
+    pub may_start_threads: bool,
+    /// Nothing but the writer of `cp_io::run` can reach standard output.
+    is_sole_writer: bool,
+}
+
+impl Survey {
+    pub fn of(bundle: &Bundle) -> Self {
+        let used = bundle.print(&Recipe::new(Pruning::Bold));
+        Self {
+            libraries: bundle.libraries(),
+            own_files: bundle.own_files(),
+            has_panic_hook: used.text.contains("set_hook"),
+            may_start_threads: used.text.contains("spawn"),
+            is_sole_writer: bundle.is_sole_writer(),
+        }
+    }
+
+    /// For a build that is no bundle, and so has to be told when `cp-io` may buffer.
+    pub fn executable(&self, path: &Path) -> Executable {
+        let mut executable = Executable::new(path);
+        if self.is_sole_writer {
+            executable.variables.push("CP_IO_SOLE_WRITER");
+        }
+        executable
+    }
+}

@@ -1,0 +1,48 @@
+//! The FILE of `cargo bundle --output`.
+//!
+//! One rule guards it: a file that has text is only ever replaced if it is a bundle that nobody has
+//! changed. Its last line, the seal, has a checksum that tells.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use cp_system::{bail, files, text, Context};
+
+use crate::error::Result;
+
+/// Whether it may be standard output, where no report must follow the bundle.
+pub fn is_stream(file: &Path) -> bool {
+    file == Path::new("-") || files::is_device(file)
+}
+
+/// A line of fixed length, with the FNV-1a hash of `bundle`. Git may change its line endings.
+pub fn seal(bundle: &str) -> String {
+    let bytes = bundle.bytes().filter(|&byte| byte != b'\r');
+    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    format!("// bundle {:08x}\n", bytes.fold(0x811C_9DC5, step))
+}
+
+/// Empties an earlier bundle, so that no failure leaves it to be submitted.
+pub fn withdraw(file: &Path) -> Result {
+    if is_stream(file) || files::size(file) == 0 {
+        return Ok(());
+    }
+    let old = String::from_utf8(fs::read(file).context("read", file)?).unwrap_or_default();
+    let (bundle, last_line) = old.split_at(old.trim_end().rfind('\n').map_or(0, |end| end + 1));
+    if last_line.trim_end() != seal(bundle).trim_end() {
+        let file = text::path(file);
+        bail!("{file} is no bundle, or has been edited; remove it, or choose another FILE");
+    }
+    Ok(files::write_whole(file, b"")?)
+}
+
+pub fn write(file: &Path, bundle: &str) -> Result {
+    if file == Path::new("-") {
+        let printed = io::stdout().write_all(bundle.as_bytes());
+        return Ok(printed.context("write to", Path::new("standard output"))?);
+    }
+    // The user may have saved something there in the meantime.
+    withdraw(file)?;
+    Ok(files::write_whole(file, bundle.as_bytes())?)
+}

@@ -1,0 +1,166 @@
+//! A problem is judged by the rules of its own site.
+
+use crate::sandbox::{Run, Sandbox, ECHO};
+use crate::verdicts::MISBEHAVING;
+
+const GEN: &str = "fn main() { let gen = 3; print!(\"{gen}\") }";
+const LET_CHAIN: &str = "fn main() { if let Some(x) = Some(3) && x > 0 { print!(\"{x}\") } }";
+
+fn on_site(keys: &str, source: &str) -> Sandbox {
+    let sandbox = Sandbox::with_problem(keys, source);
+    sandbox.test("case", "-", "3");
+    sandbox
+}
+
+/// The middle number of the local compiler's version.
+fn local_rust() -> u32 {
+    let version = Run::of(std::process::Command::new("rustc").arg("-V")).stdout;
+    version.split('.').nth(1).unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_sites_edition_counts_unless_a_key_overrides_it() {
+    let atcoder = "url = \"https://atcoder.jp/contests/abc300/tasks/abc300_a\"";
+    if local_rust() < 88 {
+        on_site(atcoder, GEN).run(&["judge"]).expect(2, &["rustup toolchain install 1.89"]);
+        return;
+    }
+    let refused =
+        ["app: CE", "by the rules of atcoder", "edition 2024", "set `rust-version` or `edition`"];
+    on_site(atcoder, GEN).run(&["judge"]).expect(1, &refused);
+    on_site("site = \"luogu\"", GEN).run(&["bundle"]).expect(1, &["app: CE"]);
+    on_site(atcoder, LET_CHAIN).run(&["judge"]).expect(0, &["passed, by the rules of atcoder"]);
+    on_site(&format!("{atcoder}\nedition = \"2021\""), GEN).run(&["judge"]).expect(0, &["AC"]);
+    on_site(&format!("{atcoder}\nsite = \"kattis\""), GEN)
+        .run(&["judge"])
+        .expect(0, &["of kattis"]);
+
+    for (site, code) in [("codeforces", 0), ("kattis", 1)] {
+        let sandbox = on_site("", LET_CHAIN);
+        sandbox.package(
+            "app",
+            &format!("edition = \"2024\"\n[package.metadata.judge]\nsite = {site:?}"),
+        );
+        sandbox.run(&["judge"]).expect(code, &[site]);
+    }
+    on_site("site = \"codeforces\"", GEN).run(&["judge"]).expect(0, &["edition 2021"]);
+}
+
+#[test]
+fn a_new_problem_of_a_2024_site_builds_with_cargo_too() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    sandbox.run(&["new-problem", "atcoder/abc300/a"]).expect(0, &[]);
+    sandbox.write("judge-data/atcoder-abc300-a/sample-1.out", "3");
+    sandbox.write("atcoder/abc300/a/src/main.rs", LET_CHAIN);
+    let judged = sandbox.run(&["judge", "atcoder/abc300/a"]);
+    if local_rust() < 85 {
+        judged.expect(2, &["rustup toolchain install 1.89"]);
+    } else {
+        judged.expect(0, &["AC", "by the rules of atcoder"]);
+        assert_eq!(sandbox.cargo(&["run", "--package=atcoder-abc300-a"]).stdout, "3");
+    }
+}
+
+/// With stand-ins for rustup and for its Rust 1.60, which leave marks.
+#[test]
+#[cfg(unix)]
+fn the_sites_own_compiler_is_taken_from_rustup_and_builds_the_provided_crates() {
+    let keys = "site = \"ntucpc\"\nrust-version = \"1.60\"\nprovided-crates = [\"lib\"]
+        [dependencies]\nlib.path = \"../lib\"";
+    let sandbox = on_site(keys, "fn main() { print!(\"{}\", lib::THREE) }");
+    sandbox.package("lib", "");
+    sandbox.write("lib/src/lib.rs", "pub const THREE: u8 = 3;");
+    let (root, path) = (sandbox.root.display(), std::env::var("PATH").unwrap());
+    let rustup = format!(
+        "case \"$*\" in
+            'toolchain list') printf 'stable-x (default)\\n1.6.0-x\\n1.60.0-x\\n1.600.0-x\\n' ;;
+            'which --toolchain 1.60.0-x rustc') echo '{root}/old/rustc' ;;
+            *) exit 1 ;;
+        esac"
+    );
+    sandbox.script("bin/rustup", &rustup);
+    let rustc = format!(
+        "echo \"$*\" >> '{root}/calls'
+        case \"$*\" in -vV) rustc -vV | sed '1s/1\\.[0-9]*/1.60/' ;; *) exec rustc \"$@\" ;; esac"
+    );
+    sandbox.script("old/rustc", &rustc);
+    sandbox.script("old/cargo", &format!("exec '{}' \"$@\"", env!("CARGO")));
+
+    let mut judge = sandbox.scripts(&["judge"]);
+    judge.env("PATH", format!("{root}/bin:{path}")).env_remove("RUSTC");
+    Run::of(&mut judge).expect(0, &["app: AC", "rustc 1.60"]).without("stood in");
+    let calls = sandbox.read("calls");
+    assert!(calls.contains("bundle.rs") && calls.contains("lib/src/lib.rs"), "{calls}");
+    Run::of(judge.env("RUSTC", "rustc")).expect(0, &["stood in for 1.60"]);
+}
+
+#[test]
+fn each_site_compares_in_its_own_way_and_gives_way_to_keys() {
+    let outputs = ["yes 1\n2", "YES  1\n\n2", "YES 1 2"];
+    for (keys, codes) in [
+        ("", [1, 1, 1]),
+        ("site = \"kattis\"", [0, 0, 0]),
+        ("site = \"dmoj\"", [1, 0, 1]),
+        ("site = \"kattis\"\ncompare = \"lines\"\nignore-case = false", [1, 1, 1]),
+        ("site = \"dmoj\"\nchecker = \"check.rs\"", [0, 0, 0]),
+    ] {
+        let sandbox = Sandbox::with_problem(keys, ECHO);
+        sandbox.write("app/check.rs", "fn main() {}");
+        for (output, code) in outputs.into_iter().zip(codes) {
+            sandbox.test("case", output, "YES 1\n2\n");
+            sandbox.run(&["judge"]).expect(code, &[]);
+        }
+    }
+}
+
+#[test]
+fn the_sites_limits_hold_for_source_and_output() {
+    let long =
+        format!("const _: &str = \"{}\";\n{MISBEHAVING}", "x".repeat(55_000)).replace("//!", "//");
+    Sandbox::with_problem("site = \"codechef\"", &long)
+        .run(&["bundle"])
+        .expect(1, &["the limit is 50,000"]);
+    let sandbox = Sandbox::with_problem("site = \"kattis\"", &long);
+    sandbox.test("case", "flood", "done");
+    sandbox.run(&["judge"]).expect(1, &["app: OLE", "8 MiB"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn untouched_memory_and_threads_count_where_the_site_counts_them() {
+    let program = |stack_mib: u32, untouched_mib: &[u32]| {
+        let work = format!(
+            "let held = {untouched_mib:?}.map(|size: usize| vec![0u8; size << 20]);
+            std::hint::black_box(&held); print!(\"3\")"
+        );
+        match stack_mib {
+            0 => format!("fn main() {{ {work} }}"),
+            _ => format!(
+                "fn main() {{ std::thread::Builder::new().stack_size({stack_mib} << 20)
+                    .spawn(|| {{ {work} }}).unwrap().join().unwrap() }}"
+            ),
+        }
+    };
+    for (site, stack_mib, untouched_mib, verdict) in [
+        ("codechef", 0, &[300][..], "AC"),
+        ("kattis", 0, &[300], "MLE"),
+        ("kattis", 256, &[1], "MLE"),
+        ("dmoj", 0, &[300], "AC"),
+        ("dmoj", 0, &[330], "MLE"),
+        ("codeforces", 0, &[240], "AC"),
+        ("codeforces", 0, &[150, 150], "MLE"),
+        ("codeforces", 256, &[240], "AC"),
+        ("codeforces", 400, &[240], "AC"),
+        ("codeforces", 1024, &[240], "AC"),
+        ("codeforces", 256, &[300], "MLE"),
+        ("dmoj", 1, &[1], "starts a thread, which this judge forbids"),
+        ("dmoj", 1024, &[1], "starts a thread, which this judge forbids"),
+        ("ntucpc", 256, &[1], "starts a thread, which this judge forbids"),
+    ] {
+        let sandbox = on_site(&format!("site = {site:?}"), &program(stack_mib, untouched_mib));
+        sandbox.run(&["judge"]).expect(i32::from(verdict != "AC"), &[verdict]);
+    }
+    let unstarted =
+        "fn main() { if std::env::args().len() > 1 { std::thread::spawn(|| ()); } print!(\"3\") }";
+    on_site("site = \"dmoj\"", unstarted).run(&["judge"]).expect(0, &["app: AC"]);
+}
