@@ -1,124 +1,88 @@
 //! The next few hundred tokens. One sweep finds them all, and the first request for a kind of
 //! number converts them all. So words cost no conversion, and alternating types repeat none.
+//!
+//! A batch only saves time. It may be empty, as it always is without AVX2, and it may leave any
+//! value unknown. The reader then finds the token byte by byte, or asks `str::parse`. That keeps
+//! results exact, and means that no code here ever judges input.
 
-use std::{mem::take, ops::Range};
+use std::ops::Range;
 
-use super::kernel::{self, SIGNED_DIGITS, STEP, UNKNOWN, UNKNOWN_NATURAL};
-use super::{buffer::run_length, tokens::Tokens};
+#[cfg(target_arch = "x86_64")]
+use super::avx2;
 
-/// Each token as one kind of number.
-#[derive(Default)]
-struct Table<T> {
-    /// Empty until the batch is converted.
-    values: Vec<T>,
-    /// The values of an earlier batch. Overwriting them saves the time to zero new ones.
-    spare: Vec<T>,
-}
+/// Marks an integer that is left to `str::parse`. For a decimal, NaN does.
+pub const UNKNOWN: i64 = i64::MIN;
+/// The buffer has at least so many bytes, so a load at any `u16` offset needs no bounds check.
+pub const WINDOW: usize = (1 << 16) + 32;
 
-impl<T: Copy + Default> Table<T> {
-    fn clear(&mut self) {
-        if !self.values.is_empty() {
-            self.spare = take(&mut self.values);
-        }
-    }
-
-    fn fill(&mut self, tokens: &Tokens, convert: fn(&Tokens, &mut [T])) {
-        if self.values.is_empty() {
-            self.values = take(&mut self.spare);
-            self.values.resize(tokens.count.next_multiple_of(STEP), T::default());
-            convert(tokens, &mut self.values);
-            self.values.truncate(tokens.count);
-        }
-    }
-}
-
-/// Where a method gives `None`, that means "convert, or ask `str::parse`", never "bad input".
 #[derive(Default)]
 pub struct Batch {
-    pub tokens: Tokens,
-    /// Where in the stream the text starts.
-    origin: u64,
+    /// Where in the buffer each token starts, and then where it ends.
+    edges: Vec<u16>,
     /// The first unread token.
     pub next: usize,
-    integers: Table<i64>,
-    /// Stands in for `integers` where a `u64` may be too large for them.
-    naturals: Table<u64>,
-    decimals: Table<f64>,
+    /// Each is empty until the batch is converted to it.
+    integers: Vec<i64>,
+    decimals: Vec<f64>,
 }
 
+// Other processors never get a token, and so convert none.
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 impl Batch {
-    /// Starts over with the tokens at the head of `input` that have whitespace after them.
-    pub fn load(&mut self, origin: u64, input: &[u8]) {
-        self.tokens.set_text(input);
-        kernel::find(&mut self.tokens);
-        self.origin = origin;
+    pub fn clear(&mut self) {
         self.next = 0;
+        self.edges.clear();
         self.integers.clear();
-        self.naturals.clear();
         self.decimals.clear();
     }
 
+    /// Fills an empty batch with tokens from the head of `unread`.
+    pub fn load(&mut self, text: &[u8], unread: Range<usize>) {
+        // This much text, with its edges and values, stays in the fastest cache.
+        const BLOCK: usize = 4096;
+        let end = unread.end.min(unread.start + BLOCK).min(u16::MAX.into());
+        #[cfg(target_arch = "x86_64")]
+        if unread.start < end && avx2::is_present() {
+            // SAFETY: the processor has AVX2.
+            unsafe { avx2::find_tokens(text, unread.start..end, &mut self.edges) };
+        }
+    }
+
+    /// Where in the buffer a token is.
     #[inline]
-    pub fn is_spent(&self) -> bool {
-        self.next >= self.tokens.count
+    pub fn span(&self, token: usize) -> Option<Range<usize>> {
+        let end = *self.edges.get(2 * token + 1)?;
+        Some(self.edges[2 * token].into()..end.into())
     }
 
-    /// Where in the stream a token is.
-    pub fn span(&self, token: usize) -> Option<Range<u64>> {
-        let length = self.tokens.get(token)?.len();
-        let start = self.origin + u64::from(self.tokens.starts[token]);
-        Some(start..start + length as u64)
+    pub fn convert_integers(&mut self, text: &[u8]) {
+        #[cfg(target_arch = "x86_64")]
+        if self.integers.is_empty() && !self.edges.is_empty() {
+            // SAFETY: only a processor with AVX2 gets a batch with tokens.
+            unsafe { avx2::convert_integers(text, &self.edges, &mut self.integers) };
+        }
     }
 
-    pub fn convert_integers(&mut self) {
-        self.integers.fill(&self.tokens, kernel::integers);
-    }
-
+    /// The next token's value, if that is known and fits.
     #[inline]
     pub fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
-        match *self.integers.values.get(self.next)? {
+        match *self.integers.get(self.next)? {
             UNKNOWN => None,
             value => value.try_into().ok(),
         }
     }
 
-    /// Takes up to `most` converted integers, as far as each `fits`.
-    #[inline(always)]
-    pub fn take_integers(&mut self, most: usize, fits: fn(i64) -> bool) -> &[i64] {
-        let ready = self.integers.values.get(self.next..).unwrap_or_default();
-        let ready = &ready[..ready.len().min(most)];
-        let length = run_length(ready, |value| (value == UNKNOWN) | !fits(value));
-        self.next += length;
-        &ready[..length]
-    }
-
-    pub fn convert_naturals(&mut self) {
-        if self.tokens.longest > SIGNED_DIGITS {
-            self.naturals.fill(&self.tokens, kernel::naturals);
-        } else {
-            self.convert_integers();
+    pub fn convert_decimals(&mut self, text: &[u8]) {
+        #[cfg(target_arch = "x86_64")]
+        if self.decimals.is_empty() && !self.edges.is_empty() {
+            // SAFETY: only a processor with AVX2 gets a batch with tokens.
+            unsafe { avx2::convert_decimals(text, &self.edges, &mut self.decimals) };
         }
-    }
-
-    #[inline]
-    pub fn natural(&self) -> Option<u64> {
-        match self.naturals.values.get(self.next) {
-            None => self.integer(),
-            Some(&UNKNOWN_NATURAL) => None,
-            Some(&value) => Some(value),
-        }
-    }
-
-    pub fn convert_decimals(&mut self) {
-        self.decimals.fill(&self.tokens, kernel::decimals);
     }
 
     #[inline]
     pub fn double(&self) -> Option<f64> {
-        match self.decimals.values.get(self.next) {
-            Some(&value) if !value.is_nan() => Some(value),
-            _ => None,
-        }
+        self.decimals.get(self.next).copied().filter(|value| !value.is_nan())
     }
 
     /// Rounding to `f64` and then to `f32` gives what rounding once gives, unless the first lands
@@ -128,14 +92,6 @@ impl Batch {
         const GAP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS);
         match self.double() {
             Some(value) if value.to_bits() % GAP != GAP / 2 => Some(value as f32),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn ascii(&self) -> Option<char> {
-        match self.tokens.get(self.next)? {
-            &[byte] if byte.is_ascii() => Some(byte.into()),
             _ => None,
         }
     }

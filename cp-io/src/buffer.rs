@@ -1,144 +1,143 @@
-//! A window on the stream, less the marks that Windows adds to a file. Offsets count from the
-//! start of the stream, so they outlast a refill.
+//! A window on the stream, less the marks that Windows adds to a file.
 
-use std::io::{ErrorKind, Read};
-use std::ops::Range;
+use std::{io, ops::Range};
 
-use super::{error::error, position::Position, Error, Result};
+use super::{batch::WINDOW, Error, Result};
 
-/// Reads grow with the stream, so that a short one is cheap, up to what a pipe holds on Linux.
-const LEAST_READ: u64 = 1 << 12;
-const MOST_READ: u64 = 1 << 16;
-const CACHE_LINE: usize = 64;
-/// The longest token or line.
-const LIMIT_MIB: u64 = 256;
 const CTRL_Z: u8 = 0x1A;
 
+/// `Read::read` alone. For a `dyn Read`, the compiler would build all its other methods too.
+type Source<'a> = Box<dyn FnMut(&mut [u8]) -> io::Result<usize> + 'a>;
+
+#[derive(Default)]
 pub struct Buffer<'a> {
-    stream: Box<dyn Read + 'a>,
-    bytes: Vec<u8>,
-    /// A Ctrl-Z in `bytes[visible..filled]` is held back until it turns out not to be the last
-    /// thing in the stream.
-    visible: usize,
+    source: Option<Source<'a>>,
+    pub bytes: Vec<u8>,
+    /// The last token or line that was taken. What lies before it may be dropped.
+    pub taken: Range<usize>,
+    /// The end of the text. A Ctrl-Z in `bytes[end..filled]` is held back until it turns out not to
+    /// be the last thing in the stream.
+    pub end: usize,
     filled: usize,
-    /// The offset and the position of `bytes[0]`.
-    start: u64,
-    origin: Position,
+    /// The line and column of `bytes[0]`, counted from 0.
+    origin: (usize, usize),
     /// Set once the first bytes have ruled out UTF-16.
     is_utf8: bool,
-    pub has_ended: bool,
     failure: Option<String>,
 }
 
 impl<'a> Buffer<'a> {
-    pub fn new(stream: Box<dyn Read + 'a>) -> Self {
-        Self {
-            stream,
-            bytes: vec![],
-            visible: 0,
-            filled: 0,
-            start: 0,
-            origin: Position { line: 1, column: 1 },
-            is_utf8: false,
-            has_ended: false,
-            failure: None,
-        }
+    pub fn new(mut stream: impl io::Read + 'a) -> Self {
+        Self { source: Some(Box::new(move |bytes| stream.read(bytes))), ..Self::default() }
     }
 
-    /// The end of what has arrived.
-    pub fn end(&self) -> u64 {
-        self.start + self.visible as u64
-    }
-
-    pub fn get(&self, span: Range<u64>) -> &[u8] {
-        &self.bytes[(span.start - self.start) as usize..(span.end - self.start) as usize]
-    }
-
-    pub fn error_at(&self, offset: u64, message: &str) -> Error {
-        let Position { line, column } = self.origin.after(self.get(self.start..offset));
-        error(format!("input line {line}, column {column}: {message}"))
-    }
-
-    /// The first `wanted` byte after `kept`, or the end of the stream.
-    pub fn find(&mut self, kept: Range<u64>, wanted: impl Fn(u8) -> bool + Copy) -> Result<u64> {
-        let mut offset = kept.end;
+    /// Moves to the next token or the end of the stream, and keeps none of the whitespace.
+    pub fn skip_whitespace(&mut self) -> Result {
         loop {
-            offset += run_length(self.get(offset..self.end()), wanted) as u64;
-            if offset - kept.end > LIMIT_MIB << 20 {
-                self.failure = Some(format!("a token or line is over {LIMIT_MIB} MiB"));
-            } else if offset < self.end() || self.has_ended {
-                return Ok(offset);
+            let start = self.search(self.taken.end, |byte| !byte.is_ascii_whitespace());
+            self.taken = start..start;
+            if start < self.end || self.source.is_none() {
+                return Ok(());
             }
-            self.refill(kept.clone())?;
+            self.refill()?;
         }
     }
 
-    /// Reads once, so as not to wait for bytes that an interactive judge has yet to send. What
-    /// lies before `kept` may be dropped, and an error is placed at its end.
-    pub fn refill(&mut self, kept: Range<u64>) -> Result {
+    /// Where the first unread byte that is `wanted` lies, or else the end of the stream.
+    pub fn find(&mut self, wanted: impl Fn(u8) -> bool) -> Result<usize> {
+        let mut length = 0;
+        loop {
+            let found = self.search(self.taken.end + length, &wanted);
+            length = found - self.taken.end;
+            if length > 256 << 20 {
+                self.failure = Some("a token or line is over 256 MiB".into());
+            } else if found < self.end || self.source.is_none() {
+                return Ok(found);
+            }
+            self.refill()?;
+        }
+    }
+
+    /// The same from `start` on, within what has arrived.
+    pub fn search(&self, start: usize, wanted: impl Fn(u8) -> bool) -> usize {
+        (start..self.end).find(|&offset| wanted(self.bytes[offset])).unwrap_or(self.end)
+    }
+
+    pub fn error_at(&self, offset: usize, message: &str) -> Error {
+        let (line, column) = self.position(offset);
+        Error(format!("input line {}, column {}: {message}", line + 1, column + 1), None)
+    }
+
+    /// Reads once, so as not to wait for bytes that an interactive judge has yet to send.
+    fn refill(&mut self) -> Result {
         if let Some(failure) = &self.failure {
-            return Err(self.error_at(kept.end, failure));
+            return Err(self.error_at(self.taken.end, failure));
         }
-        if self.is_utf8 {
-            self.drop_up_to((kept.start - self.start) as usize);
+        // A few spare bytes stay, so that the read lands on a cache line. Off one, the system's
+        // copy takes twice as long or more on AMD processors.
+        let Range { start, end } = self.taken;
+        let dropped =
+            start.saturating_sub(self.bytes[self.filled - start..].as_ptr().align_offset(64));
+        if self.is_utf8 && dropped > 0 {
+            self.origin = self.position(dropped);
+            self.bytes.copy_within(dropped..self.filled, 0);
+            self.taken = start - dropped..end - dropped;
+            self.end -= dropped;
+            self.filled -= dropped;
         }
-        let end = self.filled + self.end().clamp(LEAST_READ, MOST_READ) as usize;
-        self.bytes.resize(self.bytes.len().max(end), 0);
-        match self.stream.read(&mut self.bytes[self.filled..end]) {
+        self.bytes.resize(self.filled + WINDOW, 0);
+        match self.source.as_mut().unwrap()(&mut self.bytes[self.filled..][..1 << 16]) {
             Ok(length) => self.accept(length),
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => self.failure = Some(format!("cannot read: {error}")),
         }
         Ok(())
     }
 
-    /// A few of the bytes stay, so that the next read lands on a cache line. Off one, the system's
-    /// copy can take seven times as long on AMD processors.
-    fn drop_up_to(&mut self, length: usize) {
-        let spare = self.bytes[self.filled - length..].as_ptr().align_offset(CACHE_LINE);
-        if length > spare {
-            let dropped = length - spare;
-            self.origin = self.origin.after(&self.bytes[..dropped]);
-            self.bytes.copy_within(dropped..self.filled, 0);
-            self.start += dropped as u64;
-            self.visible -= dropped;
-            self.filled -= dropped;
-        }
-    }
-
     fn accept(&mut self, length: usize) {
         self.filled += length;
-        if !self.is_utf8 {
-            match self.bytes[..self.filled] {
-                [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, _, ..] | [_, 0, ..] => {
-                    self.failure = Some("the input is UTF-16; save it as UTF-8".into());
-                    return;
-                }
-                // The UTF-8 byte order mark, in part and whole.
-                [0xEF] | [0xEF, 0xBB] if length > 0 => return,
-                [0xEF, 0xBB, 0xBF, ..] => {
-                    self.bytes.drain(..3);
-                    self.filled -= 3;
-                    self.is_utf8 = true;
-                }
-                _ => self.is_utf8 = self.filled > 1,
+        match self.bytes[..self.filled] {
+            _ if self.is_utf8 => {}
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, _, ..] | [_, 0, ..] => {
+                self.failure = Some("the input is UTF-16; save it as UTF-8".into());
+                return;
             }
+            // The UTF-8 byte order mark, in part and whole.
+            [0xEF] | [0xEF, 0xBB] if length > 0 => return,
+            [0xEF, 0xBB, 0xBF, ..] => {
+                self.bytes.copy_within(3..self.filled, 0);
+                self.filled -= 3;
+                self.is_utf8 = true;
+            }
+            _ => self.is_utf8 = self.filled > 1,
         }
-        self.has_ended = length == 0;
-        self.visible = match &self.bytes[..self.filled] {
-            [text @ .., CTRL_Z]
-            | [text @ .., CTRL_Z, b'\r' | b'\n']
-            | [text @ .., CTRL_Z, b'\r', b'\n'] => text.len(),
-            text => text.len(),
+        if length == 0 {
+            self.source = None;
+        }
+        self.end = match self.bytes[..self.filled] {
+            [.., CTRL_Z] => self.filled - 1,
+            [.., CTRL_Z, b'\r' | b'\n'] => self.filled - 2,
+            [.., CTRL_Z, b'\r', b'\n'] => self.filled - 3,
+            _ => self.filled,
         };
+    }
+
+    /// Lines and columns are counted once a refill, so that reading a token need not. A byte of
+    /// UTF-8 that starts no character looks like `10xx_xxxx`, and takes no column.
+    fn position(&self, offset: usize) -> (usize, usize) {
+        let (line, mut column) = self.origin;
+        let mut text = &self.bytes[..offset];
+        let newlines = count(text, |byte| byte == b'\n');
+        if newlines > 0 {
+            column = 0;
+            text = text.rsplit(|&byte| byte == b'\n').next().unwrap();
+        }
+        (line + newlines, column + count(text, |byte| byte >> 6 != 0b10))
     }
 }
 
-/// Like `position`, but tests whole chunks first, which the compiler turns into vector code.
-#[inline(always)]
-pub fn run_length<T: Copy>(items: &[T], ends: impl Fn(T) -> bool) -> usize {
-    const CHUNK: usize = 32;
-    let is_clear = |chunk: &&[T]| !chunk.iter().fold(false, |found, &item| found | ends(item));
-    let clear = CHUNK * items.chunks_exact(CHUNK).take_while(is_clear).count();
-    clear + items[clear..].iter().take_while(|&&item| !ends(item)).count()
+/// Counts in runs whose total fits a byte, which the compiler turns into vector code.
+fn count(text: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
+    let in_run = |run: &[u8]| run.iter().map(|&byte| u8::from(wanted(byte))).sum::<u8>();
+    text.chunks(224).map(|run| usize::from(in_run(run))).sum()
 }

@@ -1,151 +1,103 @@
-//! The reader's place in the stream.
+//! How the reader moves through the stream.
 //!
-//! Reading a token only adds one to the batch's `next`. The place in bytes is not kept beside it,
-//! but worked out when a line, an error or a new batch needs it.
+//! Taking a token only adds one to the batch's `next`. The buffer's `taken` is not kept in step,
+//! but brought up to date when a line, an error or a new batch needs it.
 
-use std::{io::Read, ops::Range, str::FromStr};
+use std::{ops::Range, str::FromStr};
 
-use super::{batch::Batch, buffer::Buffer, error::quote, Error, Result};
+use super::{batch::Batch, error::quote, Error, Reader, Result};
 
-pub struct Cursor<'a> {
-    buffer: Buffer<'a>,
-    pub batch: Batch,
-    /// The last line, or the last token that no batch could hold.
-    unbatched: Range<u64>,
-}
+/// Converts a batch, given the buffer's bytes.
+type Convert = fn(&mut Batch, &[u8]);
 
-impl<'a> Cursor<'a> {
-    pub fn new(stream: Box<dyn Read + 'a>) -> Self {
-        Self { buffer: Buffer::new(stream), batch: Batch::default(), unbatched: 0..0 }
-    }
-
+impl Reader<'_> {
     /// Takes a token. `name` says what was expected, if the stream has ended.
     #[inline(always)]
-    pub fn token(&mut self, name: &str) -> Result<&[u8]> {
-        let mut token = self.batch.next;
-        if self.batch.is_spent() {
-            self.load_batch(name)?;
-            token = 0;
-        }
-        self.batch.next = token + 1;
-        Ok(self.text_of(token))
+    pub(super) fn token(&mut self, name: &str) -> Result<&[u8]> {
+        let span = self.batch.span(self.batch.next).map_or_else(|| self.load_batch(name), Ok)?;
+        self.batch.next += 1;
+        Ok(&self.buffer.bytes[span])
     }
 
-    /// Takes a token as `quick` finds it in the batch once `convert` has run, or by `str::parse`.
+    /// Takes a token through `str::parse`.
+    pub(super) fn parsed<T: FromStr>(&mut self, name: &str) -> Result<T> {
+        let text = std::str::from_utf8(self.token(name)?).ok();
+        text.and_then(|text| T::from_str(text).ok()).ok_or_else(|| self.mismatch(name))
+    }
+
+    /// Takes a token whose value the batch may have `known`.
     #[inline(always)]
-    pub fn value<T: FromStr>(
+    pub(super) fn number<T: FromStr>(
         &mut self,
         name: &str,
-        convert: fn(&mut Batch),
-        quick: fn(&Batch) -> Option<T>,
+        known: Option<T>,
+        convert: Convert,
     ) -> Result<T> {
-        let value = match quick(&self.batch) {
-            Some(value) => value,
-            None => self.peek_value(name, convert, quick)?,
-        };
+        let value = known.map_or_else(|| self.peek(name, convert), Ok)?;
         // With one step after both paths, the caller's loop keeps `next` in a register.
         self.batch.next += 1;
         Ok(value)
     }
 
+    /// Parses the next token, and converts its batch for the tokens that follow.
     #[cold]
     #[inline(never)]
-    fn peek_value<T: FromStr>(
-        &mut self,
-        name: &str,
-        convert: fn(&mut Batch),
-        quick: fn(&Batch) -> Option<T>,
-    ) -> Result<T> {
-        if self.batch.is_spent() {
-            self.load_batch(name)?;
+    fn peek<T: FromStr>(&mut self, name: &str, convert: Convert) -> Result<T> {
+        let value = self.parsed(name)?;
+        self.batch.next -= 1;
+        convert(&mut self.batch, &self.buffer.bytes);
+        Ok(value)
+    }
+
+    /// Starts a batch at the next token, and gives that token's place. If the batch stays empty,
+    /// the token is found byte by byte.
+    #[cold]
+    fn load_batch(&mut self, name: &str) -> Result<Range<usize>> {
+        self.drop_batch();
+        let buffer = &mut self.buffer;
+        buffer.skip_whitespace()?;
+        self.batch.load(&buffer.bytes, buffer.taken.end..buffer.end);
+        if let Some(span) = self.batch.span(0) {
+            return Ok(span);
         }
-        convert(&mut self.batch);
-        if let Some(value) = quick(&self.batch).or_else(|| parse(self.text_of(self.batch.next))) {
-            return Ok(value);
+        buffer.taken.end = buffer.find(|byte| byte.is_ascii_whitespace())?;
+        if buffer.taken.is_empty() {
+            return Err(self.mismatch(name));
         }
-        self.batch.next += 1;
-        Err(self.mismatch(name))
+        Ok(self.taken())
     }
 
     /// Takes the rest of the line, with its ending. It is empty at the end of the stream.
-    pub fn line(&mut self) -> Result<&[u8]> {
-        let taken = self.taken();
-        let start = taken.end;
-        let newline = self.buffer.find(taken, |byte| byte == b'\n')?;
-        let end = self.buffer.end().min(newline + 1);
-        while self.batch.span(self.batch.next).is_some_and(|token| token.start < end) {
+    pub(super) fn take_line(&mut self) -> Result {
+        self.buffer.taken = self.taken();
+        let mut newline = self.buffer.search(self.buffer.taken.end, |byte| byte == b'\n');
+        if newline == self.buffer.end {
+            self.drop_batch();
+            newline = self.buffer.find(|byte| byte == b'\n')?;
+        }
+        self.buffer.taken = self.buffer.taken.end..self.buffer.end.min(newline + 1);
+        while self.batch.span(self.batch.next).is_some_and(|token| token.start < newline) {
             self.batch.next += 1;
-        }
-        self.unbatched = start..end;
-        Ok(self.buffer.get(start..end))
-    }
-
-    pub fn is_inside_line(&self) -> bool {
-        !matches!(self.buffer.get(self.taken()), [] | [.., b'\n'])
-    }
-
-    #[inline]
-    pub fn at_end(&mut self) -> bool {
-        self.batch.is_spent() && {
-            let found = self.buffer.find(self.taken(), |byte| !byte.is_ascii_whitespace());
-            found.is_ok_and(|offset| offset == self.buffer.end())
-        }
-    }
-
-    pub fn error(&self, message: &str) -> Error {
-        self.buffer.error_at(self.taken().start, message)
-    }
-
-    #[cold]
-    pub fn mismatch(&self, name: &str) -> Error {
-        self.error(&format!("expected {name}, found {}", quote(self.buffer.get(self.taken()))))
-    }
-
-    /// The last token or line that was taken. What follows it is unread.
-    fn taken(&self) -> Range<u64> {
-        match self.batch.next.checked_sub(1).and_then(|token| self.batch.span(token)) {
-            Some(token) if token.end > self.unbatched.end => token,
-            _ => self.unbatched.clone(),
-        }
-    }
-
-    #[inline]
-    fn text_of(&self, token: usize) -> &[u8] {
-        self.batch.tokens.get(token).unwrap_or_else(|| self.buffer.get(self.unbatched.clone()))
-    }
-
-    /// Starts a batch at the next token. If that is longer than a batch, or reaches the end of what
-    /// has arrived, the batch stays empty and the token becomes `unbatched`.
-    #[cold]
-    #[inline(never)]
-    fn load_batch(&mut self, name: &str) -> Result {
-        let start = self.skip_whitespace()?;
-        self.batch.load(start, self.buffer.get(start..self.buffer.end()));
-        if self.batch.is_spent() {
-            let end = self.buffer.find(start..start, |byte| byte.is_ascii_whitespace())?;
-            self.unbatched = start..end;
-            if start == end {
-                return Err(self.mismatch(name));
-            }
         }
         Ok(())
     }
 
-    /// Moves to the next token or the end of the stream, and keeps none of the whitespace.
-    fn skip_whitespace(&mut self) -> Result<u64> {
-        let mut offset = self.taken().end;
-        loop {
-            let unread = self.buffer.get(offset..self.buffer.end());
-            offset += unread.iter().take_while(|byte| byte.is_ascii_whitespace()).count() as u64;
-            self.unbatched = offset..offset;
-            if offset < self.buffer.end() || self.buffer.has_ended {
-                return Ok(offset);
-            }
-            self.buffer.refill(offset..offset)?;
+    /// Must come before the buffer reads on, as that moves the text from under the batch.
+    pub(super) fn drop_batch(&mut self) {
+        self.buffer.taken = self.taken();
+        self.batch.clear();
+    }
+
+    /// Where the last token or line lies. What follows it is unread.
+    pub(super) fn taken(&self) -> Range<usize> {
+        match self.batch.next.checked_sub(1).and_then(|token| self.batch.span(token)) {
+            Some(token) if token.end > self.buffer.taken.end => token,
+            _ => self.buffer.taken.clone(),
         }
     }
-}
 
-pub fn parse<T: FromStr>(token: &[u8]) -> Option<T> {
-    std::str::from_utf8(token).ok()?.parse().ok()
+    fn mismatch(&self, name: &str) -> Error {
+        let found = quote(&self.buffer.bytes[self.taken()]);
+        self.buffer.error_at(self.taken().start, &format!("expected {name}, found {found}"))
+    }
 }

@@ -1,7 +1,6 @@
 //! Floats with a fixed number of decimal places.
 
-use super::digits::{put_number, put_signed};
-use super::{Print, Writer};
+use super::{digits::put_number, Print, Writer};
 
 /// Up to these, the whole part and the places each fit a `u64`. The rest is left to std.
 const LARGEST: f64 = 1e18;
@@ -35,11 +34,11 @@ impl Print for Fixed {
             fraction = 0;
         }
         output.fill(|room| {
-            let point = put_signed(room, value.is_sign_negative(), whole as u64);
+            let point = put_number(room, value.is_sign_negative(), whole as u64);
             // A leading one keeps the zeros, and then becomes the point: 1007 turns into ".007".
-            let end = put_number(room, point, unit + fraction);
+            let length = put_number(&mut room[point..], false, unit + fraction);
             room[point] = b'.';
-            end
+            point + length
         });
     }
 }

@@ -21,27 +21,31 @@
 
 #![warn(missing_docs)]
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod batch;
 mod buffer;
 mod cursor;
 mod digits;
 mod error;
 mod fixed;
-mod kernel;
-mod position;
+mod pending;
 mod print;
 mod reader;
 mod scan;
-mod tokens;
+mod standard;
 mod writer;
 
 pub use error::{Error, Result};
 pub use {fixed::Fixed, print::Print, reader::Reader, scan::Scan, writer::Writer};
 
-/// Calls `solve` with standard input and output, and flushes, also after an error or a panic.
+/// Calls `solve` with standard input and output.
 ///
-/// An error from `solve`, or a failed write, becomes one line on standard error and exit code 1.
-/// No thread is started.
+/// The output stays in order with `println!`. It is flushed before the reader waits, and at the end,
+/// also after an error, a panic or `process::exit`.
+///
+/// An error from `solve`, or a failed write, goes to standard error and gives exit code 1. No thread
+/// is started.
 ///
 /// ```no_run
 /// cp_io::run(|input, output| {
@@ -50,15 +54,20 @@ pub use {fixed::Fixed, print::Print, reader::Reader, scan::Scan, writer::Writer}
 /// });
 /// ```
 pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
-    let mut input = Reader::new(std::io::stdin());
-    let mut output = Writer::new(std::io::stdout());
+    let (mut input, mut output) = standard::streams();
     let solved = solve(&mut input, &mut output);
-    if let Err(error) = solved.and(output.finish()) {
+    if let Err(error) = solved.and(output.flush_and_report()) {
         error::fail(error);
     }
 }
 
-// Unit tests use the portable kernel, so this runs the whole suite a second time, on that path.
+/// Whether nothing else in the program writes to standard output, so that `run` may hold its own.
+/// The bundler replaces this body with its verdict, and the commands set the variable.
+fn is_sole_writer() -> bool {
+    std::env::var_os("CP_IO_SOLE_WRITER").is_some()
+}
+
+// Unit tests do without AVX2, so this runs the whole suite a second time, on that path.
 #[cfg(test)]
 extern crate self as cp_io;
 #[cfg(test)]

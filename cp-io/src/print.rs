@@ -1,6 +1,6 @@
 //! The types that can be printed.
 
-use super::{digits::put_signed, Writer};
+use super::{digits::put_number, Writer};
 
 /// A type that [`Writer::print`] can print.
 ///
@@ -33,7 +33,7 @@ macro_rules! print_integers {
             #[inline]
             fn print(&self, output: &mut Writer) {
                 match self.abs_diff(0).try_into() {
-                    Ok(size) => output.fill(|room| put_signed(room, self.lt(&0), size)),
+                    Ok(size) => output.fill(|room| put_number(room, self.lt(&0), size)),
                     Err(_) => output.bytes(self.to_string()),
                 }
             }
@@ -69,34 +69,21 @@ impl Print for str {
     }
 }
 
-impl Print for String {
-    #[inline]
-    fn print(&self, output: &mut Writer) {
-        output.bytes(self);
-    }
+/// Each of these prints as what it points to. The brackets hold the impl's parameters.
+macro_rules! print_pointers {
+    ($([$($parameters:tt)*] $type:ty),+) => {$(
+        impl<$($parameters)*> Print for $type {
+            #[inline]
+            fn print(&self, output: &mut Writer) {
+                (**self).print(output);
+            }
+        }
+    )+};
 }
 
-impl<T: Print + ?Sized> Print for &T {
-    #[inline]
-    fn print(&self, output: &mut Writer) {
-        T::print(self, output);
-    }
-}
-
-impl<T: Print + ?Sized> Print for &mut T {
-    #[inline]
-    fn print(&self, output: &mut Writer) {
-        T::print(self, output);
-    }
-}
+print_pointers!([] String, [T: Print] Vec<T>, [T: Print + ?Sized] &T, [T: Print + ?Sized] &mut T);
 
 impl<T: Print> Print for [T] {
-    fn print(&self, output: &mut Writer) {
-        output.join(self, ' ');
-    }
-}
-
-impl<T: Print> Print for Vec<T> {
     fn print(&self, output: &mut Writer) {
         output.join(self, ' ');
     }

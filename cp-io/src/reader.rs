@@ -1,9 +1,9 @@
 //! The calls that read.
 
-use std::{fmt::Display, io::Read, num::NonZeroUsize, str::FromStr};
+use std::io::Read;
 
-use super::cursor::{parse, Cursor};
-use super::{batch::Batch, error::quote, Error, Result, Scan};
+use super::error::{quote, traced};
+use super::{batch::Batch, buffer::Buffer, Error, Result, Scan};
 
 /// Reads whitespace-separated tokens, or lines, from a stream.
 ///
@@ -11,7 +11,8 @@ use super::{batch::Batch, error::quote, Error, Result, Scan};
 /// byte order mark and a final Ctrl-Z are dropped. UTF-16 is an error, and so is a token or line
 /// over 256 MiB.
 pub struct Reader<'a> {
-    pub(super) cursor: Cursor<'a>,
+    pub(super) buffer: Buffer<'a>,
+    pub(super) batch: Batch,
 }
 
 impl<'a> Reader<'a> {
@@ -23,7 +24,7 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn new(stream: impl Read + 'a) -> Self {
-        Self { cursor: Cursor::new(Box::new(stream)) }
+        Self { buffer: Buffer::new(stream), batch: Batch::default() }
     }
 
     /// The next value. [`Scan`] lists the types.
@@ -34,8 +35,9 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     #[inline(always)]
+    #[track_caller]
     pub fn read<T: Scan>(&mut self) -> Result<T> {
-        T::scan(self)
+        traced(T::scan(self))
     }
 
     /// The next `count` values. Memory grows as they arrive, so a false count is only an error.
@@ -46,20 +48,16 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     #[inline]
+    #[track_caller]
     pub fn read_vec<T: Scan>(&mut self, count: usize) -> Result<Vec<T>> {
         const FIRST_BYTES: usize = 1 << 18;
         let first_step = FIRST_BYTES / std::mem::size_of::<T>().clamp(1, FIRST_BYTES);
         let mut values = Vec::new();
         while values.len() < count {
             let step = (count - values.len()).min(values.len().max(first_step));
-            let goal = values.len() + step;
             values.reserve_exact(step);
-            while values.len() < goal {
+            for _ in 0..step {
                 values.push(self.read()?);
-                if let Some(cast) = T::CAST {
-                    let run = self.cursor.batch.take_integers(goal - values.len(), cast.fits);
-                    values.extend(run.iter().map(|&value| (cast.apply)(value)));
-                }
             }
         }
         Ok(values)
@@ -76,6 +74,7 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     #[inline]
+    #[track_caller]
     pub fn read_with<T>(
         &mut self,
         count: usize,
@@ -83,7 +82,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<T>> {
         let mut values = Vec::new();
         for _ in 0..count {
-            values.push(read(self)?);
+            values.push(traced(read(self))?);
         }
         Ok(values)
     }
@@ -97,10 +96,11 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     #[inline(always)]
+    #[track_caller]
     pub fn index(&mut self) -> Result<usize> {
-        let quick = |batch: &Batch| NonZeroUsize::new(batch.integer()?);
-        let number = self.cursor.value("an index from 1", Batch::convert_integers, quick)?;
-        Ok(number.get() - 1)
+        let known = self.batch.integer().and_then(std::num::NonZeroUsize::new);
+        let number = self.number("an index from 1", known, Batch::convert_integers);
+        Ok(traced(number)?.get() - 1)
     }
 
     /// The next token as any type that [`str::parse`] can make. For numbers, `read` is faster.
@@ -110,12 +110,9 @@ impl<'a> Reader<'a> {
     /// assert!(input.parse::<bool>()?);
     /// # Ok::<(), cp_io::Error>(())
     /// ```
-    pub fn parse<T: FromStr>(&mut self) -> Result<T> {
-        self.parse_as(std::any::type_name::<T>())
-    }
-
-    pub(super) fn parse_as<T: FromStr>(&mut self, name: &str) -> Result<T> {
-        parse(self.cursor.token(name)?).ok_or_else(|| self.cursor.mismatch(name))
+    #[track_caller]
+    pub fn parse<T: std::str::FromStr>(&mut self) -> Result<T> {
+        traced(self.parsed(std::any::type_name::<T>()))
     }
 
     /// The next token, borrowed and not checked for UTF-8.
@@ -126,8 +123,9 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     #[inline]
+    #[track_caller]
     pub fn word(&mut self) -> Result<&[u8]> {
-        self.cursor.token("a word")
+        traced(self.token("a word"))
     }
 
     /// The rest of the line, without its ending.
@@ -142,21 +140,27 @@ impl<'a> Reader<'a> {
     /// assert_eq!(input.line()?, "");
     /// # Ok::<(), cp_io::Error>(())
     /// ```
+    #[track_caller]
     pub fn line(&mut self) -> Result<String> {
-        let follows_token = self.cursor.is_inside_line();
-        let mut whole = self.cursor.line()?;
-        if follows_token && whole.iter().all(u8::is_ascii_whitespace) {
-            whole = self.cursor.line()?;
+        let follows_token = !matches!(self.text(), [] | [.., b'\n']);
+        traced(self.take_line())?;
+        if follows_token && self.text().iter().all(u8::is_ascii_whitespace) {
+            traced(self.take_line())?;
         }
+        let whole = self.text();
         let line = whole.strip_suffix(b"\n").unwrap_or(whole);
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         match std::str::from_utf8(line) {
             Ok(text) if !whole.is_empty() => Ok(text.into()),
             _ => {
                 let message = format!("expected a line of UTF-8, found {}", quote(line));
-                Err(self.cursor.error(&message))
+                traced(Err(self.error(message)))
             }
         }
+    }
+
+    fn text(&self) -> &[u8] {
+        &self.buffer.bytes[self.taken()]
     }
 
     /// Whether only whitespace remains. It consumes nothing, so it also suits a loop over lines.
@@ -173,7 +177,11 @@ impl<'a> Reader<'a> {
     /// ```
     #[inline]
     pub fn at_end(&mut self) -> bool {
-        self.cursor.at_end()
+        self.batch.span(self.batch.next).is_none() && {
+            self.drop_batch();
+            let found = self.buffer.find(|byte| !byte.is_ascii_whitespace());
+            found.is_ok_and(|offset| offset == self.buffer.end)
+        }
     }
 
     /// The solution's own error, placed at the last token or line that was read.
@@ -185,7 +193,13 @@ impl<'a> Reader<'a> {
     /// assert_eq!(error.to_string(), "input line 1, column 3: cannot divide by zero");
     /// # Ok::<(), cp_io::Error>(())
     /// ```
-    pub fn error(&self, message: impl Display) -> Error {
-        self.cursor.error(&message.to_string())
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+        // Escaping control characters keeps the message one harmless line.
+        let show =
+            |c: char| if c.is_control() { c.escape_debug().collect() } else { c.to_string() };
+        self.buffer.error_at(
+            self.taken().start,
+            &message.to_string().chars().map(show).collect::<String>(),
+        )
     }
 }

@@ -25,67 +25,50 @@ use super::{batch::Batch, Reader, Result};
 pub trait Scan: Sized {
     /// Reads one value.
     fn scan(input: &mut Reader) -> Result<Self>;
-
-    /// Lets `read_vec` take converted integers in runs. No other crate can make a `Cast`.
-    #[doc(hidden)]
-    const CAST: Option<Cast<Self>> = None;
-}
-
-/// Whether a converted integer fits a `T`, and what it is as one.
-pub struct Cast<T> {
-    pub(super) fits: fn(i64) -> bool,
-    pub(super) apply: fn(i64) -> T,
 }
 
 macro_rules! scan_integers {
-    ($($type:ty),+ => $convert:ident, $quick:ident) => {$(
+    ($($type:ty),+) => {$(
         impl Scan for $type {
             #[inline(always)]
             fn scan(input: &mut Reader) -> Result<Self> {
-                input.cursor.value(stringify!($type), Batch::$convert, Batch::$quick)
+                input.number(stringify!($type), input.batch.integer(), Batch::convert_integers)
             }
-
-            const CAST: Option<Cast<Self>> = Some(Cast {
-                fits: |value| Self::try_from(value).is_ok(),
-                apply: |value| value as Self,
-            });
         }
     )+};
 }
 
-scan_integers!(u8, u16, u32, u128, usize, i8, i16, i32, i64, i128, isize => convert_integers, integer);
-scan_integers!(u64 => convert_naturals, natural);
+scan_integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 impl Scan for f64 {
     #[inline(always)]
     fn scan(input: &mut Reader) -> Result<Self> {
-        input.cursor.value("f64", Batch::convert_decimals, Batch::double)
+        input.number("f64", input.batch.double(), Batch::convert_decimals)
     }
 }
 
 impl Scan for f32 {
     #[inline(always)]
     fn scan(input: &mut Reader) -> Result<Self> {
-        input.cursor.value("f32", Batch::convert_decimals, Batch::single)
+        input.number("f32", input.batch.single(), Batch::convert_decimals)
     }
 }
 
 impl Scan for char {
-    #[inline(always)]
     fn scan(input: &mut Reader) -> Result<Self> {
-        input.cursor.value("char", |_| {}, Batch::ascii)
+        input.parsed("char")
     }
 }
 
 impl Scan for String {
     fn scan(input: &mut Reader) -> Result<Self> {
-        input.parse_as("String")
+        input.parsed("String")
     }
 }
 
 impl Scan for Vec<u8> {
     fn scan(input: &mut Reader) -> Result<Self> {
-        input.word().map(<[u8]>::to_vec)
+        input.token("a word").map(<[u8]>::to_vec)
     }
 }
 

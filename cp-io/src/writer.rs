@@ -1,9 +1,8 @@
 //! Buffered output.
 
-use std::io::{self, Write};
+use std::{io::Write, sync::Arc};
 
-use super::error::{error, fail};
-use super::{digits::ROOM, Print, Result};
+use super::{digits::ROOM, pending::Pending, Error, Print, Result};
 
 const CAPACITY: usize = 1 << 16;
 
@@ -12,11 +11,8 @@ const CAPACITY: usize = 1 << 16;
 /// Printing returns no result. The first failed write is remembered, and [`run`](crate::run) or
 /// [`finish`](Self::finish) reports it. Dropping a writer flushes it.
 pub struct Writer<'a> {
-    stream: Box<dyn Write + 'a>,
-    /// `pending[..length]` is not yet sent.
-    pending: Box<[u8; CAPACITY + ROOM]>,
-    length: usize,
-    failure: Option<io::Error>,
+    pub(super) stream: Box<dyn Write + 'a>,
+    pub(super) pending: Arc<Pending>,
 }
 
 impl<'a> Writer<'a> {
@@ -35,8 +31,7 @@ impl<'a> Writer<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     pub fn new(stream: impl Write + 'a) -> Self {
-        let pending = vec![0; CAPACITY + ROOM].try_into().unwrap();
-        Self { stream: Box::new(stream), pending, length: 0, failure: None }
+        Self { stream: Box::new(stream), pending: Pending::new(CAPACITY) }
     }
 
     /// Prints `value`. [`Print`] lists the types.
@@ -81,11 +76,12 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
         let bytes = bytes.as_ref();
-        let end = self.length + bytes.len();
-        if end <= CAPACITY {
-            self.pending[self.length..end].copy_from_slice(bytes);
-            self.length = end;
-        } else {
+        let copy = |room: &mut [u8]| {
+            room.copy_from_slice(bytes);
+            bytes.len()
+        };
+        // SAFETY: a writer cannot leave its thread, and `copy` only copies.
+        if !unsafe { self.pending.append(bytes.len(), copy) } {
             self.send(bytes);
         }
     }
@@ -93,11 +89,14 @@ impl<'a> Writer<'a> {
     /// What `write!` and `writeln!` call, so that they need no import and no `?`.
     pub fn write_fmt(&mut self, arguments: std::fmt::Arguments) {
         if let Err(failure) = Pieces(self).write_fmt(arguments) {
-            self.failure.get_or_insert(failure);
+            let mut outcome = self.pending.outcome.lock().unwrap();
+            if outcome.is_ok() {
+                *outcome = Err(failure);
+            }
         }
     }
 
-    /// Sends everything printed so far, as an interactive problem needs before each read.
+    /// Sends everything printed so far.
     pub fn flush(&mut self) {
         self.send(&[]);
     }
@@ -126,36 +125,29 @@ impl<'a> Writer<'a> {
     pub fn exit(&mut self) -> ! {
         match self.flush_and_report() {
             Ok(()) => std::process::exit(0),
-            Err(error) => fail(error),
+            Err(error) => super::error::fail(error),
         }
     }
 
-    fn flush_and_report(&mut self) -> Result {
-        self.flush();
-        let Some(failure) = &self.failure else { return Ok(()) };
-        Err(error(format!("cannot write the output: {failure}")))
-    }
-
-    /// Lets `write` use the next bytes of the buffer, and keeps as many as it says.
-    #[inline(always)]
-    pub(super) fn fill(&mut self, write: impl FnOnce(&mut [u8; ROOM]) -> usize) {
-        let mut length = self.length;
-        if length >= CAPACITY {
-            self.flush();
-            length = 0;
+    pub(super) fn flush_and_report(&mut self) -> Result {
+        match &*self.pending.send(&mut self.stream, &[]) {
+            Ok(()) => Ok(()),
+            Err(failure) => Err(Error(format!("cannot write the output: {failure}"), None)),
         }
-        self.length = length + write((&mut self.pending[length..][..ROOM]).try_into().unwrap());
     }
 
-    /// Sends what is pending, and then `last`, which so needs no copy however long it is.
-    #[cold]
+    #[inline]
+    pub(super) fn fill(&mut self, write: impl Fn(&mut [u8]) -> usize) {
+        // SAFETY: a writer cannot leave its thread, and `write` only puts digits in its room.
+        if !unsafe { self.pending.append(ROOM, &write) } {
+            let mut room = [0; ROOM];
+            let length = write(&mut room);
+            self.send(&room[..length]);
+        }
+    }
+
     fn send(&mut self, last: &[u8]) {
-        if self.failure.is_none() {
-            let pieces = [&self.pending[..self.length], last];
-            let written = pieces.iter().try_for_each(|piece| self.stream.write_all(piece));
-            self.failure = written.and_then(|()| self.stream.flush()).err();
-        }
-        self.length = 0;
+        drop(self.pending.send(&mut self.stream, last));
     }
 }
 
@@ -163,12 +155,12 @@ impl<'a> Writer<'a> {
 struct Pieces<'w, 'a>(&'w mut Writer<'a>);
 
 impl Write for Pieces<'_, '_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         self.0.bytes(bytes);
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    fn flush(&mut self) -> std::io::Result<()> {
         Ok(())
     }
 }

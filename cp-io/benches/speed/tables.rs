@@ -28,6 +28,7 @@ pub const TABLES: [Table; 5] = [
 pub fn run(options: Options) -> Result<(), String> {
     // Cargo sets this, and it would add the same time to the start of every program.
     std::env::remove_var("LD_LIBRARY_PATH");
+    std::env::set_var("CP_IO_SOLE_WRITER", "1");
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cp-io-bench");
     let bundle = programs::bundle_with_cp_io(&scratch);
     let cp_io = compile(&rustc(), &bundle, scratch.join("cp-io"));

@@ -30,7 +30,7 @@ fn output_survives_errors_and_panics_and_a_dialogue_works() {
         command
     };
     let failed = Run::of(&mut with_input("4\n x")).expect(1, &[]);
-    assert_eq!(failed.text, "3\ninput line 2, column 2: expected u8, found \"x\"\n");
+    assert_eq!(failed.text, "3\na read failed at app/src/main.rs:4:25\ninput line 2, column 2: expected u8, found \"x\"\n");
     assert_eq!(Run::of(&mut with_input("4 0")).expect(101, &["divide by zero"]).stdout, "3\n");
     if cfg!(target_os = "linux") {
         let full = File::options().write(true).open("/dev/full").unwrap();

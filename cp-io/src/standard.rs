@@ -1,0 +1,62 @@
+//! The program's own input and output, which lose nothing and stay in order.
+//!
+//! - Unless it is the sole writer, the writer has no buffer. Each piece goes straight to std's,
+//!   where `println!` puts its own, and which `process::exit` flushes.
+//! - The sole writer holds its output. That is sent when its thread or the program ends.
+//! - Either way, the output is flushed before each read of the stream, since that may wait. A file
+//!   or a full pipe gives 64 KiB a read, so the writes stay large.
+
+use std::io::{self, stdin, stdout, Read};
+use std::sync::{Arc, OnceLock};
+
+use super::{pending::Pending, Reader, Writer};
+
+/// The sole writer's output. A second `run` finds this taken, and gets no buffer.
+static HELD: OnceLock<Arc<Pending>> = OnceLock::new();
+
+// `process::exit` drops the thread-locals of the thread that calls it, and a writer then flushes.
+thread_local!(static LAST_WRITER: Writer<'static> = twin(HELD.get().unwrap()));
+
+pub fn streams() -> (Reader<'static>, Writer<'static>) {
+    let mut output = Writer::new(stdout());
+    if super::is_sole_writer() && HELD.set(output.pending.clone()).is_ok() {
+        LAST_WRITER.with(|_| {});
+    } else {
+        output.pending = Pending::new(0);
+    }
+    (Reader::new(Input(twin(&output.pending))), output)
+}
+
+/// A second writer of the same output, to flush it with.
+fn twin(pending: &Arc<Pending>) -> Writer<'static> {
+    Writer { stream: Box::new(stdout()), pending: pending.clone() }
+}
+
+struct Input(Writer<'static>);
+
+impl Read for Input {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.flush();
+        stdin().read(bytes)
+    }
+}
+
+/// The system calls this as the program ends, whichever thread ends it. Only Windows passes the
+/// arguments, and it also calls as threads start and end.
+#[cfg_attr(not(any(windows, target_os = "linux")), allow(dead_code))]
+extern "system" fn at_exit(_: usize, reason: u32, _: usize) {
+    const PROCESS_DETACH: u32 = 0;
+    let Some(held) = HELD.get() else { return };
+    // Windows has by now killed the other threads, so a lock that one holds would never open.
+    if !cfg!(windows) || reason == PROCESS_DETACH && held.outcome.try_lock().is_ok() {
+        // The lock stays shut, so that a writer that is still running sends nothing twice.
+        std::mem::forget(held.send(&mut stdout(), &[]));
+    }
+}
+
+// These sections list the functions to call. `#[link_section]` and `extern "C"` have no spelling
+// that both Rust 1.75 and edition 2024 accept.
+#[cfg(target_os = "linux")]
+std::arch::global_asm!(".section .fini_array, \"aw\"", ".dc.a {}", ".text", sym at_exit);
+#[cfg(windows)]
+std::arch::global_asm!(".section .CRT$XLB, \"dr\"", ".dc.a {}", ".text", sym at_exit);
