@@ -4,6 +4,7 @@
 //! `docs/code-map.md` shows the way around.
 
 mod build;
+mod clipboard;
 mod commands;
 mod console;
 mod error;

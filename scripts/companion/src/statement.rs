@@ -8,6 +8,8 @@ const LONGEST_TEXT: usize = 4096;
 pub struct Statement {
     pub title: String,
     pub url: String,
+    /// The same for all the problems of one click.
+    pub batch: Option<String>,
     pub time_limit_ms: Option<f64>,
     pub memory_limit_mb: Option<f64>,
     /// For an interactive problem, a transcript.
@@ -47,6 +49,7 @@ impl Statement {
         Ok(Self {
             title,
             url,
+            batch: json["batch"]["id"].as_str().map(String::from),
             time_limit_ms: json["timeLimit"].as_number(),
             memory_limit_mb: json["memoryLimit"].as_number(),
             samples: samples.ok_or(wanted)?,

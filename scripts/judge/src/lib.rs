@@ -112,7 +112,7 @@ impl Judge {
         let elapsed = start.elapsed();
         let ruling = match (run.failure, &test.flaw) {
             _ if is_unfilled(test)? => Ruling::Unjudged(
-                "the input and the answer are both empty; paste a sample into them".into(),
+                "the input and the answer are both empty; paste a sample into `add-test`".into(),
             ),
             (Some(failure), _) => failure,
             (None, Some(flaw)) => Ruling::Unjudged(flaw.clone()),

@@ -16,6 +16,8 @@ pub struct Breakdown {
     pub(crate) last_words: String,
 }
 
+const TODO: &str = "not yet implemented";
+
 /// A referee's output, or how it failed.
 type Produced = Result<RunFiles, Breakdown>;
 
@@ -64,9 +66,19 @@ pub(crate) fn referee_command(referee: &Executable, files: &RunFiles) -> Command
     command
 }
 
+impl Breakdown {
+    /// Whether it ran into a `todo!`, as the template's stubs do.
+    pub fn is_unwritten(&self) -> bool {
+        self.fault.words.contains(TODO)
+    }
+}
+
 impl fmt::Display for Breakdown {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         const LINES: usize = 5;
+        if let Some((_, advice)) = self.fault.words.split_once(TODO) {
+            return write!(f, "is unwritten{advice}");
+        }
         write!(f, "failed: {}", self.fault.words)?;
         let lines: Vec<&str> = self.last_words.trim().lines().collect();
         for line in &lines[lines.len().saturating_sub(LINES)..] {

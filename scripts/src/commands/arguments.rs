@@ -15,6 +15,7 @@ pub struct Flag {
 }
 
 pub const HELP: Flag = Flag { name: "--help", value: "", help: "Print this help" };
+pub const VERSION: Flag = Flag { name: "--version", value: "", help: "Print the version" };
 
 pub struct Spec {
     pub name: &'static str,
@@ -40,7 +41,7 @@ pub fn invocation(command: &str) -> String {
 
 impl Spec {
     fn all_flags(&self) -> impl Iterator<Item = &'static Flag> {
-        self.flags.iter().chain([&HELP])
+        self.flags.iter().chain([&HELP, &VERSION])
     }
 
     pub fn usage(&self) -> String {

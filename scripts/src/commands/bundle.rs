@@ -3,18 +3,18 @@
 use std::path::Path;
 
 use super::arguments::{Arguments, Flag, Spec};
-use super::{for_each_problem, output, KEEP_UNUSED, PROBLEM_HELP};
-use crate::build::{publish, Job, Submission, Unused};
-use crate::console;
+use super::{for_each_problem, output, COPY, KEEP_UNUSED, PROBLEM_HELP};
+use crate::build::{publish, Job, Submission};
 use crate::error::{Result, Status};
 use crate::problem::{Eligible, Problem};
+use crate::{clipboard, console};
 
 pub const SPEC: Spec = Spec {
     name: "bundle",
     operands: "[PROBLEM]...",
     summary: "Write target/bundles/PROBLEM.rs, once it has compiled alone",
     details: PROBLEM_HELP,
-    flags: &[OUTPUT, KEEP_UNUSED],
+    flags: &[OUTPUT, COPY, KEEP_UNUSED],
     run,
 };
 
@@ -22,20 +22,20 @@ const OUTPUT: Flag =
     Flag { name: "--output", value: "FILE", help: "Also write it to FILE, or with `-` print it" };
 
 fn run(arguments: &Arguments) -> Result<Status> {
-    let (output, unused) = (arguments.value(&OUTPUT).map(Path::new), super::unused(arguments));
-    output.map(output::withdraw).transpose()?;
-    for_each_problem(arguments, Eligible::AnyBinary, &[OUTPUT], &|problem| {
-        bundle(problem, unused, output)
-    })
+    if let Some(file) = arguments.value(&OUTPUT) {
+        output::withdraw(file.as_ref())?;
+    }
+    for_each_problem(arguments, Eligible::AnyBinary, &[OUTPUT, COPY], &|it| bundle(it, arguments))
 }
 
-fn bundle(problem: &Problem, unused: Unused, output: Option<&Path>) -> Result<Status> {
+fn bundle(problem: &Problem, arguments: &Arguments) -> Result<Status> {
+    let output = arguments.value(&OUTPUT).map(Path::new);
     let file = output.filter(|file| !output::is_stream(file));
     let mut job = Job::of_solution(problem)?;
     if file.is_some() {
         job.source_limit = job.source_limit.saturating_sub(output::seal("").len() as u64);
     }
-    let mut submission = Submission::build(&job, unused)?;
+    let mut submission = Submission::build(&job, super::unused(arguments))?;
     if file.is_some() {
         submission.append(&output::seal(submission.text()));
     }
@@ -49,5 +49,8 @@ fn bundle(problem: &Problem, unused: Unused, output: Option<&Path>) -> Result<St
         problem.name,
         submission.describe(problem, file.unwrap_or(&path))
     ));
+    if arguments.has(&COPY) {
+        tell(&format!("  {}", clipboard::copy(submission.text(), problem.scratch.path())?));
+    }
     Ok(Status::Success)
 }

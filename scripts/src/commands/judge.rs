@@ -6,20 +6,20 @@ use cp_judge::{Batch, Judge, Verdict};
 use cp_system::text;
 
 use super::arguments::{invocation, Arguments, Flag, Spec};
-use super::{for_each_problem, unless_interrupted, KEEP_UNUSED, PROBLEM_HELP};
+use super::{for_each_problem, unless_interrupted, COPY, KEEP_UNUSED, PROBLEM_HELP};
 use crate::build::{self, publish, referees, Job, Quick, Submission};
-use crate::console;
 use crate::error::{Result, Status};
 use crate::problem::{Eligible, Problem};
 use crate::report::{self, Detail, Report, Viewer};
 use crate::screening::{Screener, Screening};
+use crate::{clipboard, console};
 
 pub const SPEC: Spec = Spec {
     name: "judge",
     operands: "[PROBLEM]...",
     summary: "Bundle, compile alone, run the tests, and name the file to submit",
     details: PROBLEM_HELP,
-    flags: &[DATA, TEST, DEBUG, ALL, JOBS, KEEP_UNUSED],
+    flags: &[DATA, TEST, DEBUG, ALL, JOBS, COPY, KEEP_UNUSED],
     run,
 };
 
@@ -55,7 +55,9 @@ fn run(arguments: &Arguments) -> Result<Status> {
     let jobs = arguments.number(&JOBS, 1..=u64::MAX)?;
     let jobs = jobs.map_or(cores.min(MOST_JOBS_BY_DEFAULT), |jobs| jobs as usize);
     let judge = if arguments.has(&DEBUG) { judge_debug_build } else { judge };
-    for_each_problem(arguments, Eligible::Problems, &[DATA, TEST], &|it| judge(it, arguments, jobs))
+    for_each_problem(arguments, Eligible::Problems, &[DATA, TEST, COPY], &|it| {
+        judge(it, arguments, jobs)
+    })
 }
 
 fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status> {
@@ -101,10 +103,17 @@ fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status
 
     if report.is_fit_to_submit() {
         let bundle = submission.describe(problem, &publish::publish(problem, &submission)?);
-        console::say(&match arguments.value(&TEST) {
-            Some(_) => format!("  the other tests were not run; the bundle is {bundle}"),
-            None => format!("  submit {bundle}"),
-        });
+        if arguments.has(&TEST) {
+            console::say(&format!("  the other tests were not run; the bundle is {bundle}"));
+        } else {
+            console::say(&format!("  submit {bundle}"));
+            if arguments.has(&COPY) {
+                console::say(&format!(
+                    "  {}",
+                    clipboard::copy(submission.text(), problem.scratch.path())?
+                ));
+            }
+        }
     }
     Ok(status)
 }

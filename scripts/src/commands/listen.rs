@@ -1,5 +1,9 @@
 //! `cargo listen`
 
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
 use cp_companion::{Server, Statement};
 use cp_system::process::{self, TICK};
 use cp_system::{bail, text};
@@ -16,7 +20,7 @@ pub const SPEC: Spec = Spec {
     details:
         "Click the browser extension's button on a problem's or a contest's page. Each problem\n\
         gets a folder such as codeforces/118/a, with its samples and limits.",
-    flags: &[PORT],
+    flags: &[PORT, OPEN],
     run,
 };
 
@@ -24,6 +28,11 @@ const PORT: Flag = Flag {
     name: "--port",
     value: "N",
     help: "Listen on this port, not on the extension's first free one",
+};
+const OPEN: Flag = Flag {
+    name: "--open",
+    value: "COMMAND",
+    help: "Open a problem's main.rs with it; of a contest, the first's",
 };
 
 fn run(arguments: &Arguments) -> Result<Status> {
@@ -39,6 +48,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
         server.port
     ));
 
+    let mut last_batch = None;
     while process::interrupt().is_none() {
         std::thread::sleep(5 * TICK);
         // A contest arrives quicker than Cargo can check it, so all that waits is added at once.
@@ -49,11 +59,21 @@ fn run(arguments: &Arguments) -> Result<Status> {
                 Err(why) => console::warn(&format!("refused a request: {why}")),
             }
         }
-        match import::add(&statements) {
-            Ok(lines) => lines.iter().for_each(|line| console::say(line)),
-            Err(error) => {
-                report::error(error);
-                warn_of_loss(&statements);
+        let imported = import::add(&statements).unwrap_or_else(|error| {
+            report::error(error);
+            warn_of_loss(&statements);
+            Vec::new()
+        });
+        for (statement, (folder, remark)) in statements.iter().zip(imported) {
+            console::say(&format!(
+                "{}  {} ({remark})",
+                text::path(&folder),
+                shown(&statement.title)
+            ));
+            let is_first = statement.batch.is_none() || statement.batch != last_batch;
+            last_batch.clone_from(&statement.batch);
+            if let Some(command) = arguments.value(&OPEN).filter(|_| is_first) {
+                open(command, &folder.join("src").join("main.rs"));
             }
         }
     }
@@ -61,11 +81,30 @@ fn run(arguments: &Arguments) -> Result<Status> {
     Ok(Status::Success)
 }
 
+/// `command` is a program's path, or words with spaces between them.
+fn open(command: &OsStr, file: &Path) {
+    let line = command.to_string_lossy();
+    let mut words = Vec::from_iter(line.split_whitespace().map(OsStr::new));
+    if words.is_empty() || Path::new(command).is_file() {
+        words = vec![command];
+    }
+    let mut editor = Command::new(words[0]);
+    editor.args(&words[1..]).arg(file).stdin(Stdio::null());
+    match process::start_apart(editor) {
+        Ok(mut editor) => drop(std::thread::spawn(move || editor.wait())),
+        Err(error) => console::warn(&error.0),
+    }
+}
+
+/// A title as part of one line.
+fn shown(title: &str) -> String {
+    text::clip(&text::escape(title.as_bytes()), 60)
+}
+
 /// The extension has told the user that these arrived.
 fn warn_of_loss(statements: &[Statement]) {
     if !statements.is_empty() {
-        let titles: Vec<String> =
-            statements.iter().map(|lost| import::shown(&lost.title)).collect();
+        let titles: Vec<String> = statements.iter().map(|lost| shown(&lost.title)).collect();
         console::warn(&format!("not added, so send again: {}", text::list(&titles, 10)));
     }
 }

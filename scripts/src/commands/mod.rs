@@ -1,5 +1,6 @@
 //! One file for each command: its flags, and then its steps.
 
+mod add_test;
 mod arguments;
 mod bundle;
 mod judge;
@@ -17,10 +18,16 @@ use crate::build::{publish, Unused};
 use crate::error::{Error, Result, Status};
 use crate::problem::{self, Choice, Eligible, Problem};
 use crate::{console, report};
-use arguments::{invocation, Arguments, Flag, Spec, HELP};
+use arguments::{invocation, Arguments, Flag, Spec, HELP, VERSION};
 
-const COMMANDS: &[&Spec] =
-    &[&bundle::SPEC, &judge::SPEC, &stress::SPEC, &new_problem::SPEC, &listen::SPEC];
+const COMMANDS: &[&Spec] = &[
+    &bundle::SPEC,
+    &judge::SPEC,
+    &stress::SPEC,
+    &new_problem::SPEC,
+    &listen::SPEC,
+    &add_test::SPEC,
+];
 
 const PROBLEM_HELP: &str = "\
     PROBLEM is a package's name, any file in its folder or its data folder, or a folder\n\
@@ -31,6 +38,9 @@ const KEEP_UNUSED: Flag = Flag {
     value: "",
     help: "Keep the libraries' unused items in the bundle",
 };
+
+const COPY: Flag =
+    Flag { name: "--copy", value: "", help: "Put the bundle to submit on the clipboard" };
 
 pub fn run(words: &[OsString]) -> Result<Status> {
     let first = words.first().map(|word| word.to_string_lossy()).unwrap_or_default();
@@ -49,9 +59,12 @@ pub fn run(words: &[OsString]) -> Result<Status> {
     let arguments = spec.parse(rest)?;
     if arguments.has(&HELP) {
         console::say(&spec.help());
-        return Ok(Status::Success);
+    } else if arguments.has(&VERSION) {
+        console::say(concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")));
+    } else {
+        return (spec.run)(&arguments);
     }
-    (spec.run)(&arguments)
+    Ok(Status::Success)
 }
 
 fn overview() -> String {
@@ -87,6 +100,7 @@ fn for_each_problem(
         worst = worst.max(status.unwrap_or_else(report::error));
         process::check_interrupt()?;
     }
+    workspace.sweep_work_folder();
     Ok(worst)
 }
 

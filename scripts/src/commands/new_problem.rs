@@ -55,19 +55,16 @@ fn run(arguments: &Arguments) -> Result<Status> {
 fn next_steps(destination: &Destination, flavour: Flavour) -> String {
     let own =
         |path: &str| text::path(&destination.folder.join(PathBuf::from_iter(path.split('/'))));
-    let [manifest, solution, interactor, examples] =
-        ["Cargo.toml", "src/main.rs", "interactor.rs", "stress"].map(own);
-    let sample = text::path(&destination.data.join("sample-1.in"));
-    let first = match flavour {
-        Flavour::Plain => format!("Paste a sample into {sample} and sample-1.out"),
-        Flavour::Interactive => format!("Adapt {interactor}, and its input {sample}"),
-    };
-    let [judge, stress] = ["judge", "stress"]
+    let [manifest, solution, interactor] = ["Cargo.toml", "src/main.rs", "interactor.rs"].map(own);
+    let [add_test, judge] = ["add-test", "judge"]
         .map(|command| format!("{} {}", invocation(command), destination.package));
+    let first = match flavour {
+        Flavour::Plain => "Paste a sample".into(),
+        Flavour::Interactive => format!("Write {interactor}, and paste an input for it"),
+    };
     format!(
-        "  1. {first}.\n  \
+        "  1. {first} into `{add_test}`.\n  \
          2. Set the limits in {manifest}, and solve it in {solution}.\n  \
-         3. Run `{judge}`, and submit the file that it names.\n  \
-         4. If the judge disagrees, adapt what is in {examples} and run `{stress}`."
+         3. Run `{judge}`, and submit the file that it names."
     )
 }

@@ -9,7 +9,7 @@ use super::{for_each_problem, unless_interrupted, KEEP_UNUSED};
 use crate::build::{publish, Job, Quick, Submission};
 use crate::console;
 use crate::error::{Result, Status};
-use crate::problem::{store_test, Eligible, Problem};
+use crate::problem::{Eligible, Problem};
 use crate::report::Viewer;
 use crate::screening::Screener;
 use crate::stress::{Counterexample, Hunt, Plan, Quarry, Trials};
@@ -81,7 +81,7 @@ fn conclude(
 ) -> Result<Status> {
     let (problem, runs) = (viewer.problem, hunt.runs);
     if let Some(Counterexample { trial, judgement }) = &found {
-        let saved = store_test(&problem.data_folder, trial.seed, &trial.test)?;
+        let saved = trial.store(&problem.data_folder)?;
         viewer.show(&saved, judgement)?;
         let when = format!(" in run {runs} of {}, {trial}", plan.runs);
         viewer.headline(judgement.ruling.verdict(), "counterexample", &when);

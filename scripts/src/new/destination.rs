@@ -69,6 +69,17 @@ impl Destination {
         Ok(())
     }
 
+    /// What the workspace's `members` lists for it. Under a glob, a contest can be deleted without
+    /// breaking the workspace; with `/src/..`, the glob passes over folders that are no package.
+    pub(super) fn pattern(&self, workspace: &Workspace) -> String {
+        // Cargo takes the root's path for a part of the glob.
+        let can_glob = !workspace.root.to_string_lossy().contains(['[', '*', '?']);
+        match self.member.split_once('/') {
+            Some((top, _)) if can_glob => format!("{top}{}/src/..", "/*".repeat(self.depth())),
+            _ => self.member.clone(),
+        }
+    }
+
     /// How many folders lie between the workspace's root and the problem's folder.
     pub(super) fn depth(&self) -> usize {
         self.member.matches('/').count()

@@ -1,21 +1,17 @@
 //! Makes problems of the statements that the browser sends.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use cp_companion::{Address, Sample, Statement};
-use cp_judge::is_blank;
-use cp_system::{files, text};
+use cp_system::{text, Context};
 
 use super::keys::Keys;
 use super::{Destination, Editor, Flavour, NewProblem};
 use crate::error::Result;
-use crate::problem::{data_folder, Site};
+use crate::problem::{data_folder, holds, numbered, store_test, Site};
 
 pub(super) const INTERACTOR: &str = "interactor.rs";
-const TRANSCRIPT: &str = "transcript.txt";
-/// The template's interactor plays another game, whose `AC` would mean nothing here.
-const UNWRITTEN: &str =
-    "\ncompile_error!(\"write this problem's interactor, and then remove this line\");\n";
 
 /// A problem that the workspace has, or is about to get.
 struct Known {
@@ -25,43 +21,37 @@ struct Known {
     data: Option<PathBuf>,
 }
 
-/// Adds those that are new, and returns a line for each statement that says where it is.
-pub fn add(statements: &[Statement]) -> Result<Vec<String>> {
+/// Adds those that are new, and returns each statement's folder with what became of it.
+pub fn add(statements: &[Statement]) -> Result<Vec<(PathBuf, String)>> {
     if statements.is_empty() {
         return Ok(Vec::new());
     }
     let mut editor = Editor::open()?;
     let mut known = known_problems(&editor);
-    let mut lines = Vec::new();
+    let mut imported = Vec::new();
     for statement in statements {
         let address = address_of(&statement.url, &statement.title);
-        let title = shown(&statement.title);
         if let Some(old) = known.iter().find(|old| old.address.is_same_problem(&address)) {
-            let added = match restore_samples(statement, old)? {
-                0 => String::new(),
-                count => format!("; added {}", samples(count)),
-            };
-            lines.push(format!("{}  {title} (already there{added})", text::path(&old.folder)));
+            let mut remarks = vec!["already there".into()];
+            if let Some(data) = old.data.as_ref().filter(|_| !statement.is_interactive) {
+                remarks.extend(update_samples(&statement.samples, data)?);
+            }
+            imported.push((old.folder.clone(), remarks.join("; ")));
             continue;
         }
         let keys = Keys::of(statement);
         let problem = new_problem(&editor, statement, &keys, free_destination(&editor, &address)?)?;
         let folder = problem.destination.folder.clone();
         editor.plan(problem);
-        lines.push(format!("{}  {title} ({})", text::path(&folder), summary(statement, &keys)));
+        imported.push((folder.clone(), summary(statement, &keys)));
         known.push(Known { address, folder, data: None });
     }
     editor.commit()?;
-    Ok(lines)
+    Ok(imported)
 }
 
 fn address_of(url: &str, title: &str) -> Address {
     Address::new(url, title, Site::of_url(url).map(|site| site.name))
-}
-
-/// A title as part of one line.
-pub fn shown(title: &str) -> String {
-    text::clip(&text::escape(title.as_bytes()), 60)
 }
 
 /// By their keys and not their folders, which the user may have moved.
@@ -111,19 +101,35 @@ fn new_problem(
     }
     if statement.is_interactive {
         problem.data.clear();
-        let interactor = problem.sources.take(INTERACTOR.as_ref());
-        problem.sources.set(INTERACTOR.as_ref(), interactor + UNWRITTEN);
-        problem.sources.set(TRANSCRIPT.as_ref(), transcript(&statement.samples));
+        problem.sources.set("transcript.txt".as_ref(), transcript(&statement.samples));
     } else if !statement.samples.is_empty() {
-        problem.data = statement.samples.iter().enumerate().flat_map(sample_files).collect();
+        problem.data.clear();
+        for (number, Sample { input, output }) in (1..).zip(&statement.samples) {
+            problem.data.push((format!("sample-{number}.out"), output.clone()));
+            problem.data.push((format!("sample-{number}.in"), input.clone()));
+        }
+    }
+    if keys.files != [None, None] {
+        let main = Path::new("src").join("main.rs");
+        let source = problem.sources.take(&main);
+        problem.sources.set(&main, source.replace("cp_io::run(solve);", &opening(&keys.files)));
     }
     Ok(problem)
 }
 
-/// The answer first, since the input is what makes a test.
-fn sample_files((index, sample): (usize, &Sample)) -> [(String, String); 2] {
-    let name = |extension| format!("sample-{}.{extension}", index + 1);
-    [(name("out"), sample.output.clone()), (name("in"), sample.input.clone())]
+/// The body of a `main` that reads or writes named files.
+fn opening([input, output]: &[Option<String>; 2]) -> String {
+    let stream = |file: &Option<String>, verb, standard| match file {
+        Some(name) => format!("std::fs::File::{verb}({name:?}).unwrap()"),
+        None => format!("std::io::{standard}()"),
+    };
+    let (input, output) = (stream(input, "open", "stdin"), stream(output, "create", "stdout"));
+    format!(
+        "let mut input = cp_io::Reader::new({input});\n    \
+         let mut output = cp_io::Writer::new({output});\n    \
+         solve(&mut input, &mut output).unwrap();\n    \
+         output.finish().unwrap();"
+    )
 }
 
 fn transcript(samples: &[Sample]) -> String {
@@ -134,37 +140,39 @@ fn transcript(samples: &[Sample]) -> String {
     note
 }
 
-/// Writes the samples whose files are missing or blank, and returns how many there were.
-fn restore_samples(statement: &Statement, problem: &Known) -> Result<usize> {
-    let Some(data) = problem.data.as_ref().filter(|_| !statement.is_interactive) else {
-        return Ok(0);
-    };
-    let is_unused = |(name, _): &(String, String)| {
-        let path = data.join(name);
-        path.symlink_metadata().is_err() || is_blank(&path).unwrap_or(false)
-    };
-    let mut count = 0;
-    for pair in statement.samples.iter().enumerate().map(sample_files) {
-        if pair.iter().all(is_unused) {
-            files::create_folder(data)?;
-            for (name, content) in pair {
-                files::write_whole(&data.join(name), content.as_bytes())?;
-            }
-            count += 1;
+/// Stores the samples that `data` lacks, and says what has changed. No text is lost.
+fn update_samples(samples: &[Sample], data: &Path) -> Result<Vec<String>> {
+    let mut remarks = Vec::new();
+    for (number, Sample { input, output }) in (1..).zip(samples) {
+        let (stem, input, output) =
+            (format!("sample-{number}"), input.as_bytes(), output.as_bytes());
+        let answer = data.join(format!("{stem}.out"));
+        if holds(&answer.with_extension("in"), input)
+            && !holds(&answer, output)
+            && !holds(&answer, b"")
+        {
+            let mut backups = (1..).map(|attempt| data.join(numbered(&stem, attempt) + ".out.bak"));
+            let backup = backups.find(|path| holds(path, b"")).unwrap_or_default();
+            fs::rename(&answer, &backup).context("rename", &answer)?;
+            remarks.push(format!(
+                "{stem} has a new answer, and the old one is in {}",
+                text::path(&backup)
+            ));
+            store_test(data, &|attempt| numbered(&stem, attempt), input, Some(output))?;
+        } else if let (test, true) =
+            store_test(data, &|attempt| numbered(&stem, attempt), input, Some(output))?
+        {
+            remarks.push(format!("added {}", test.name));
         }
     }
-    Ok(count)
+    Ok(remarks)
 }
 
 fn summary(statement: &Statement, keys: &Keys) -> String {
-    let kind = if statement.is_interactive {
-        format!("interactive: write {INTERACTOR}")
-    } else {
-        samples(statement.samples.len())
+    let kind = match statement.samples.len() {
+        _ if statement.is_interactive => format!("interactive: write {INTERACTOR}"),
+        1 => "1 sample".into(),
+        count => format!("{count} samples"),
     };
     [&[kind], &keys.remarks[..]].concat().join(", ")
-}
-
-fn samples(count: usize) -> String {
-    format!("{count} sample{}", if count == 1 { "" } else { "s" })
 }

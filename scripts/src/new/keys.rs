@@ -13,6 +13,8 @@ const LEAST_MEMORY_MIB: u64 = 8;
 pub struct Keys {
     /// Each value is TOML. A key that is left out keeps the template's value.
     pub values: Vec<(&'static str, String)>,
+    /// The names of the input and of the output, where they are files.
+    pub files: [Option<String>; 2],
     /// For the user.
     pub remarks: Vec<String>,
 }
@@ -27,8 +29,10 @@ impl Keys {
         if statement.is_interactive {
             keys.values.push(("interactor", quoted(INTERACTOR)));
         } else {
-            keys.add_file("input-file", "reads", &statement.input);
-            keys.add_file("output-file", "writes", &statement.output);
+            keys.files = [
+                keys.add_file("input-file", "reads", &statement.input),
+                keys.add_file("output-file", "writes", &statement.output),
+            ];
         }
         keys
     }
@@ -56,15 +60,17 @@ impl Keys {
         }
     }
 
-    fn add_file(&mut self, key: &'static str, verb: &str, stream: &Stream) {
+    fn add_file(&mut self, key: &'static str, verb: &str, stream: &Stream) -> Option<String> {
         match stream {
             Stream::Standard => {}
             Stream::File(name) if is_plain_file_name(name) => {
                 self.values.push((key, quoted(name)));
                 self.remarks.push(format!("{verb} {name}"));
+                return Some(name.clone());
             }
             _ => self.remarks.push(format!("{verb} a file with no plain name: set `{key}`")),
         }
+        None
     }
 }
 

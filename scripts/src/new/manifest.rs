@@ -90,19 +90,39 @@ pub fn moved_down(manifest: &str, depth: usize) -> String {
     let mut moved = manifest.to_owned();
     for entry in Document::new(manifest).entries.iter().rev() {
         let value = &manifest[entry.value.clone()];
-        let is_path = entry.path.last().is_some_and(|key| key == "path");
-        if is_path && (value.starts_with("\"..") || value.starts_with("'..")) {
-            moved.insert_str(entry.value.start + 1, &"../".repeat(depth));
+        let path = value.trim_start_matches(['"', '\'']);
+        if entry.path.last().is_some_and(|key| key == "path") && leaves_folder(path) {
+            moved.insert_str(entry.value.end - path.len(), &"../".repeat(depth));
         }
     }
     moved
 }
 
+fn leaves_folder(path: &str) -> bool {
+    let mut depth = 0;
+    let is_outside = |part| {
+        depth += match part {
+            "" | "." => 0,
+            ".." => -1,
+            _ => 1,
+        };
+        depth < 0
+    };
+    !Path::new(path).has_root() && path.split(['/', '\\', '"', '\'']).any(is_outside)
+}
+
 /// The root manifest with `new` first among its members, which no comment or comma can spoil.
-pub fn with_members(root: &str, new: &[&str]) -> String {
+pub fn with_members(root: &str, new: &[String]) -> String {
     const MEMBERS: &[&str] = &["workspace", "members"];
     let document = Document::new(root);
-    let names: Vec<String> = new.iter().map(|name| quoted(name)).collect();
+    let mut names = Vec::new();
+    for name in new.iter().map(|name| quoted(name)) {
+        let is_listed =
+            |line: &str| line.split('#').next().is_some_and(|code| code.contains(&name));
+        if !names.contains(&name) && !document.value(MEMBERS).unwrap_or("").lines().any(is_listed) {
+            names.push(name);
+        }
+    }
     let Some(list) = document.value(MEMBERS) else {
         return document.with(MEMBERS, &format!("[{}]", names.join(", ")));
     };
@@ -132,7 +152,7 @@ mod tests {
             ("[workspace]\n", "[workspace]\nmembers = [\"new\"]\n"),
             ("[package]\n", "[package]\n\n[workspace]\nmembers = [\"new\"]\n"),
         ] {
-            assert_eq!(super::with_members(before, &["new"]), after);
+            assert_eq!(super::with_members(before, &["new".into()]), after);
         }
     }
 
@@ -142,5 +162,17 @@ mod tests {
             "a = { path = \"../a\" }\nb.path = '../b'\npath = \"stress/x.rs\" # path = \"..\"";
         let moved = "a = { path = \"../../a\" }\nb.path = '../../b'\npath = \"stress/x.rs\" # path = \"..\"";
         assert_eq!(super::moved_down(manifest, 1), moved);
+        for (before, after) in [
+            ("'./../a'", "'.././../a'"),
+            ("\"src/../../a\"", "\"../src/../../a\""),
+            ("'''..'''", "'''../..'''"),
+            ("'..a/../b'", "'..a/../b'"),
+            ("'/a/../../b'", "'/a/../../b'"),
+        ] {
+            assert_eq!(
+                super::moved_down(&format!("path = {before}"), 1),
+                format!("path = {after}")
+            );
+        }
     }
 }

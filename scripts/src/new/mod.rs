@@ -105,14 +105,14 @@ impl Editor {
             for (name, content) in data {
                 changes.create(&destination.data.join(name), content)?;
             }
+            changes.create(&destination.folder.join(MANIFEST), manifest)?;
             for (path, content) in &sources.0 {
                 changes.create(&destination.folder.join(path), content)?;
             }
-            changes.create(&destination.folder.join(MANIFEST), manifest)?;
         }
-        let members: Vec<&str> =
-            self.planned.iter().map(|problem| &*problem.destination.member).collect();
-        let root_manifest = manifest::with_members(&self.root_manifest, &members);
+        let members =
+            self.planned.iter().map(|problem| problem.destination.pattern(&self.workspace));
+        let root_manifest = manifest::with_members(&self.root_manifest, &Vec::from_iter(members));
         changes.replace(&self.workspace.root.join(MANIFEST), &root_manifest)?;
 
         let grown = Workspace::load()?;

@@ -16,21 +16,20 @@ pub enum Flavour {
 
 const INTERACTIVE_FOLDER: &str = "interactive";
 const EXTENSION: &str = "in";
-/// An interactive template's one test.
+/// An interactive template's one test, if it has one.
 const SAMPLE: &str = "sample";
 
-const PLAIN: &[(&str, &str)] = &[
-    (MANIFEST, include_str!("../../template/Cargo.toml.in")),
+const OF_BOTH: [(&str, &str); 2] = [
     ("main.rs", include_str!("../../template/main.rs.in")),
     ("generator.rs", include_str!("../../template/generator.rs.in")),
+];
+const PLAIN: [(&str, &str); 2] = [
+    (MANIFEST, include_str!("../../template/Cargo.toml.in")),
     ("reference.rs", include_str!("../../template/reference.rs.in")),
 ];
-const INTERACTIVE: &[(&str, &str)] = &[
+const INTERACTIVE: [(&str, &str); 2] = [
     (MANIFEST, include_str!("../../template/interactive/Cargo.toml.in")),
-    ("main.rs", include_str!("../../template/interactive/main.rs.in")),
-    ("generator.rs", include_str!("../../template/interactive/generator.rs.in")),
     ("interactor.rs", include_str!("../../template/interactive/interactor.rs.in")),
-    (SAMPLE, include_str!("../../template/interactive/sample.in")),
 ];
 
 /// Texts by their relative paths.
@@ -88,8 +87,9 @@ fn load(root: &Path, flavour: Flavour) -> Result<Files> {
         Flavour::Plain => (PLAIN, &plain_folder),
         Flavour::Interactive => (INTERACTIVE, &interactive_folder),
     };
-    let mut files =
-        Files(built_in.iter().map(|&(path, text)| (path.into(), text.into())).collect());
+    let mut files = Files(
+        OF_BOTH.iter().chain(&built_in).map(|&(path, text)| (path.into(), text.into())).collect(),
+    );
 
     let mut pending = Vec::from_iter(Some(folder.clone()).filter(|folder| folder.is_dir()));
     while let Some(current) = pending.pop() {

@@ -32,7 +32,10 @@ impl Problem<'_> {
         let folder = data.unwrap_or(&self.data_folder);
         let tests = self.tests_in(folder)?;
         if tests.all.is_empty() {
-            bail!("{} holds no test; add NAME.in with its answer in NAME.out", text::path(folder));
+            bail!(
+                "{} holds no test; paste one into `add-test`, or add NAME.in and NAME.out",
+                text::path(folder)
+            );
         }
         match wanted {
             None => Ok(tests),

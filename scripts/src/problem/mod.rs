@@ -21,7 +21,7 @@ pub use choice::{choose, Choice, Eligible};
 pub use data::{data_folder, Tests, DATA_FOLDER};
 pub use settings::Settings;
 pub use sites::Site;
-pub use store::store_test;
+pub use store::{holds, numbered, store_test};
 pub use table::{is_plain_file_name, LARGEST_NUMBER};
 
 pub struct Problem<'a> {

@@ -1,57 +1,70 @@
-//! Stores a counterexample as a test.
+//! Adds a test to a data folder, and never replaces a file that has text.
 
-use std::fs;
+use std::fs::File;
+use std::io::Cursor;
 use std::path::Path;
 
 use cp_judge::Test;
-use cp_system::{files, Context, Lock};
+use cp_system::{files, Lock};
 
 use crate::error::Result;
 
-/// Copies `found` to a free name in `folder`, unless the same test is there.
-pub fn store_test(folder: &Path, seed: u64, found: &Test) -> Result<Test> {
-    let read = |path: &Path| fs::read(path).context("read", path);
-    let input = read(&found.input)?;
-    let answer = found.answer.as_deref().map(read).transpose()?;
+/// Takes the first name that is free or has this test already: `name` is asked for the first, the
+/// second and so on. Also tells whether anything was written.
+pub fn store_test(
+    folder: &Path,
+    name: &dyn Fn(u32) -> String,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<(Test, bool)> {
     files::create_folder(folder)?;
     let _turn = Lock::on(folder)?;
-
-    let mut name = format!("stress-{seed}");
     let path = |name: &str, extension| folder.join(format!("{name}.{extension}"));
-    let holds = |path: &Path, content: &[u8]| fs::read(path).is_ok_and(|old| old == content);
-    for attempt in 2.. {
-        let (input_path, answer_path) = (path(&name, "in"), path(&name, "out"));
-        let is_same_answer = answer.as_ref().map_or(true, |answer| holds(&answer_path, answer));
-        if holds(&input_path, &input) && is_same_answer {
-            break;
-        }
-        if ["in", "out", "ans"].iter().all(|each| path(&name, each).symlink_metadata().is_err()) {
-            write_test(&input_path, &input, &answer_path, answer.as_deref())?;
-            break;
-        }
-        name = format!("stress-{seed}-{attempt}");
+    let fits = |path: &Path, text: &[u8]| holds(path, b"") || holds(path, text);
+    let is_usable = |name: &String| {
+        let input_path = path(name, "in");
+        fits(&input_path, input)
+            && ["out", "ans"].map(|extension| path(name, extension)).iter().all(
+                |old| match answer {
+                    Some(answer) => fits(old, answer),
+                    None => holds(old, b"") || holds(&input_path, input),
+                },
+            )
+    };
+    let name = (1..).map(name).find(is_usable).expect("a folder has only so many files");
+
+    let (input_path, answer_path) = (path(&name, "in"), path(&name, "out"));
+    if answer.is_none() && holds(&answer_path, b"") {
+        files::remove_if_present(&answer_path)?;
     }
-    Ok(Test {
-        input: path(&name, "in"),
-        answer: answer.map(|_| path(&name, "out")),
-        name,
-        flaw: None,
-    })
+    // The input comes last, since that is what makes a test.
+    let mut has_written = false;
+    for (path, text) in [(&answer_path, answer), (&input_path, Some(input))] {
+        if let Some(text) = text.filter(|text| !path.exists() || !holds(path, text)) {
+            files::write_whole(path, text)?;
+            has_written = true;
+        }
+    }
+    Ok((
+        Test { name, input: input_path, answer: answer.map(|_| answer_path), flaw: None },
+        has_written,
+    ))
 }
 
-/// The input comes last, since that is what makes a test.
-fn write_test(
-    input_path: &Path,
-    input: &[u8],
-    answer_path: &Path,
-    answer: Option<&[u8]>,
-) -> Result {
-    if let Some(answer) = answer {
-        files::write_whole(answer_path, answer)?;
+/// `stem`, then `stem-2`, and so on.
+pub fn numbered(stem: &str, attempt: u32) -> String {
+    match attempt {
+        1 => stem.into(),
+        _ => format!("{stem}-{attempt}"),
     }
-    let written = files::write_whole(input_path, input);
-    if written.is_err() {
-        files::remove_if_present(answer_path)?;
+}
+
+/// Whether a file has this text, but for line endings and final spaces. A missing one is blank.
+pub fn holds(path: &Path, text: &[u8]) -> bool {
+    if path.symlink_metadata().is_err() {
+        return text.is_empty();
     }
-    Ok(written?)
+    let compare =
+        |mut file| cp_compare::compare(&mut file, &mut Cursor::new(text), Default::default());
+    path.is_file() && matches!(File::open(path).and_then(compare), Ok(None))
 }

@@ -1,17 +1,18 @@
 //! Makes tests with the generator and the reference, and makes sure that they can be trusted.
 
 use std::fmt;
+use std::fs;
 use std::path::Path;
 
 use cp_judge::{
     is_blank, Executable, Judge, Referee, Rejection, Rules, Ruling, RunFiles, Test, Verdict,
 };
-use cp_system::{bail, files, text};
+use cp_system::{bail, files, text, Context};
 
 use crate::build::referees;
 use crate::console::{self, Progress};
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::{numbered, store_test, Problem};
 use crate::report;
 use crate::report::excerpt::{self, Head};
 
@@ -101,6 +102,9 @@ impl<'a> Trials<'a> {
                 Ruling::Accepted { .. } => None,
                 ruling => Some(report::describe(&ruling, &self.judge.rules)),
             },
+            Err(breakdown) if breakdown.is_unwritten() => {
+                bail!("the reference {breakdown}, or use --no-reference")
+            }
             Err(breakdown) if breakdown.fault.verdict() == Verdict::RuntimeError => {
                 Some(format!("it {breakdown}"))
             }
@@ -125,6 +129,7 @@ impl<'a> Trials<'a> {
                 bail!("the generator, {trial}, printed nothing")
             }
             Ok(files) => files,
+            Err(breakdown) if breakdown.is_unwritten() => bail!("the generator {breakdown}"),
             Err(breakdown) => bail!("the generator, {trial}, {breakdown}"),
         };
         if let Some(reference) = &self.reference {
@@ -146,6 +151,13 @@ impl<'a> Trials<'a> {
 impl Trial {
     pub fn label(&self) -> String {
         format!("the run {self}")
+    }
+
+    pub fn store(&self, folder: &Path) -> Result<Test> {
+        let read = |path: &Path| fs::read(path).context("read", path);
+        let answer = self.test.answer.as_deref().map(read).transpose()?;
+        let name = |attempt| numbered(&format!("stress-{}", self.seed), attempt);
+        Ok(store_test(folder, &name, &read(&self.test.input)?, answer.as_deref())?.0)
     }
 
     /// Fails if a referee is more likely at fault than the solution.

@@ -134,3 +134,31 @@ fn a_provided_crate_finds_its_dependencies_in_any_layout_of_cargos() {
             .without("overflow checks ran");
     }
 }
+
+#[test]
+fn the_cache_drops_problems_that_are_gone_and_stays_under_its_size() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.members(&["app", "app-2"]);
+    sandbox.package("app-2", "");
+    sandbox.write("app-2/src/main.rs", ECHO);
+    sandbox.run(&["bundle", "app", "app-2"]).expect(0, &[]);
+    let cached = || {
+        let entries = sandbox.root.join("target/cp-scripts/cache").read_dir().unwrap();
+        let mut names = Vec::from_iter(entries.map(|entry| entry.unwrap().file_name()));
+        names.sort();
+        names
+    };
+    assert_eq!(cached(), ["app", "app-2"]);
+
+    sandbox.members(&["app"]);
+    for (name, age) in [("app.old", 2000), ("app.older", 3000)] {
+        let path = format!("target/cp-scripts/cache/{name}/file");
+        sandbox.write(&path, "");
+        let file = std::fs::File::create(sandbox.root.join(path)).unwrap();
+        file.set_len(200 << 20).unwrap();
+        file.set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(age))
+            .unwrap();
+    }
+    sandbox.run(&["bundle", "app"]).expect(0, &[]);
+    assert_eq!(cached(), ["app", "app.old"]);
+}

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, ChildStdout, Stdio};
 
-use crate::sandbox::{Sandbox, ECHO};
+use crate::sandbox::{Sandbox, ECHO, SUMMING};
 
 const EXTENSION: &str = "Origin: chrome-extension://abc\r\n";
 const SUM: &str =
@@ -19,7 +19,11 @@ struct Listener {
 
 impl Listener {
     fn start(sandbox: &Sandbox) -> Self {
-        let mut command = sandbox.scripts(&["listen", "--port=0"]);
+        Self::with_flags(sandbox, &[])
+    }
+
+    fn with_flags(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        let mut command = sandbox.scripts(&[&["listen", "--port=0"], flags].concat());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut stdout = BufReader::new(child.stdout.take().unwrap()).lines();
         let stderr = BufReader::new(child.stderr.take().unwrap()).lines();
@@ -75,6 +79,7 @@ fn post(headers: &str, body: &str) -> String {
 #[test]
 fn a_contest_arrives_beside_a_silent_client_and_is_judged() {
     let sandbox = Sandbox::with_cp_io(ECHO);
+    sandbox.write("scripts/template/main.rs.in", SUMMING);
     let mut listener = Listener::start(&sandbox);
     let mut slow = listener.connect();
     slow.write_all(b"POST / HTTP/1.1\r\nContent-").unwrap();
@@ -105,18 +110,70 @@ fn a_second_click_changes_nothing_and_another_problem_gets_another_folder() {
     let url = "https://x.org/problem/7";
     assert!(listener.click("One", url, SUM).starts_with("x/7  One"));
     sandbox.write("x/7/src/main.rs", "mine");
-    sandbox.write("judge-data/x-7/sample-1.out", "mine");
+    sandbox.write("judge-data/x-7/sample-1.out", "3 \r\n");
     assert_eq!(listener.click("One", url, SUM), "x/7  One (already there)");
-    assert_eq!(
-        [sandbox.read("x/7/src/main.rs"), sandbox.read("judge-data/x-7/sample-1.out")],
-        ["mine"; 2]
-    );
+    assert_eq!(sandbox.read("x/7/src/main.rs"), "mine");
 
     assert!(listener.click("Two", url, r#""tests": []"#).starts_with("x/7-2  Two"));
-    assert_eq!(listener.click("Two", url, SUM), "x/7-2  Two (already there; added 2 samples)");
+    assert_eq!(
+        listener.click("Two", url, SUM),
+        "x/7-2  Two (already there; added sample-1; added sample-2)"
+    );
     assert!(listener
         .click("One", "https://x.org/contest/7/problem/1", SUM)
         .starts_with("x/7-1  One"));
+}
+
+#[test]
+fn a_corrected_sample_arrives_and_no_text_is_lost() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    let mut click = |input: &str, output: &str| {
+        let tests = format!(r#""tests": [{{"input": "{input}", "output": "{output}"}}]"#);
+        listener.click("One", "https://x.org/1", &tests)
+    };
+    click("a", "first");
+    assert!(click("a", "second").contains("sample-1 has a new answer, and the old one is in"));
+    click("a", "third");
+    assert!(click("b", "fourth").ends_with("added sample-1-2)"));
+    assert!(click("b", "fourth").ends_with("(already there)"));
+    let files = ["1.out.bak", "1-2.out.bak", "1.out", "1-2.out"];
+    let texts = files.map(|file| sandbox.read(&format!("judge-data/x-1/sample-{file}")));
+    assert_eq!(texts, ["first", "second", "third", "fourth"]);
+}
+
+#[test]
+fn a_problem_with_named_files_gets_a_main_that_opens_them() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    let input = r#""input": {"type": "file", "fileName": "it's {in}.txt"}"#;
+    let output = r#""output": {"type": "file", "fileName": "out.txt"}"#;
+    for (number, files) in
+        [format!("{input}, {output}"), input.into(), output.into()].iter().enumerate()
+    {
+        listener.click("Sum", &format!("https://x.org/{number}"), &format!("{files}, {SUM}"));
+        let main = format!("x/{number}/src/main.rs");
+        let solved = "let n = input.read()?; output.line(input.read_vec::<u8>(n)?.iter().sum::<u8>()); Ok(())";
+        sandbox.write(&main, sandbox.read(&main).replace("Ok(())", solved));
+        sandbox.run(&["judge", &main]).expect(0, &["AC, 2 of 2"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn only_a_contests_first_problem_is_opened_and_its_path_is_one_argument() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    sandbox.script("editor", "printf '%s|' \"$@\" > opened");
+    crate::sandbox::Run::of(&mut sandbox.command("mkfifo", &["opened"])).expect(0, &[]);
+    let mut listener = Listener::with_flags(&sandbox, &["--open", "./editor $HOME"]);
+    for (problems, batch) in [(["1", "2"], "x"), (["3", "1"], "y")] {
+        for problem in problems {
+            let rest = format!(r#""batch": {{"id": "{batch}", "size": 2}}, {SUM}"#);
+            listener.click("One", &format!("https://x.org/{problem}"), &rest);
+        }
+        let main = sandbox.root.join(format!("x/{}/src/main.rs", problems[0]));
+        assert_eq!(sandbox.read("opened"), format!("$HOME|{}|", main.display()));
+    }
 }
 
 #[test]
@@ -177,7 +234,7 @@ fn an_interactive_problem_is_never_accepted_by_the_templates_interactor() {
     assert!(sandbox.read("x/1/transcript.txt").contains("2\n1 2\n"));
     assert_eq!(sandbox.root.join("judge-data/x-1").read_dir().unwrap().count(), 0);
     sandbox.write("judge-data/x-1/mine.in", "100 37");
-    sandbox.run(&["judge", "x/1"]).expect(2, &["write this problem's interactor"]).without("AC");
+    sandbox.run(&["judge", "x/1"]).expect(2, &["is unwritten: write interactor.rs"]).without("AC");
 }
 
 #[test]

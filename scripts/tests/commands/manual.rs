@@ -42,9 +42,10 @@ fn the_interactor_works() {
 #[test]
 fn the_recipe_for_named_files_works() {
     let template = include_str!("../../template/main.rs.in");
+    let solved = template.replace("Ok(())", "output.line(input.read::<u8>()? + 1); Ok(())");
     let sandbox =
-        Sandbox::with_cp_io(&template.replace("cp_io::run(solve);", example("let mut input")));
+        Sandbox::with_cp_io(&solved.replace("cp_io::run(solve);", example("let mut input")));
     sandbox.add_keys("input-file = \"input.txt\"\noutput-file = \"output.txt\"");
-    sandbox.test("case", "2 3 4", "7");
+    sandbox.test("case", "6", "7");
     sandbox.run(&["judge"]).expect(0, &["app: AC"]);
 }

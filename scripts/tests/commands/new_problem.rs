@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::sandbox::{Run, Sandbox, ECHO};
+use crate::sandbox::{Run, Sandbox, ECHO, SUMMING};
 
 fn workspace() -> Sandbox {
     let sandbox = Sandbox::with_cp_io(ECHO);
@@ -10,15 +10,49 @@ fn workspace() -> Sandbox {
     sandbox
 }
 
+/// Replaces a stub's `todo!` with the shape that its comment shows.
+fn write_stub(sandbox: &Sandbox, path: &str) {
+    let stub = sandbox.read(path).replace("    // ", "    ");
+    sandbox.write(
+        path,
+        Vec::from_iter(stub.lines().filter(|line| !line.contains("todo!"))).join("\n"),
+    );
+}
+
 #[test]
-fn a_new_problem_works_with_every_command() {
+fn a_new_problem_is_empty_has_no_warning_and_works_with_every_command() {
     let sandbox = workspace();
-    sandbox.run(&["new-problem", "abc123-a"]).expect(0, &["judge-data/abc123-a/sample-1.in"]);
-    sandbox.run(&["judge", "abc123-a"]).expect(2, &["paste a sample"]);
-    sandbox.write("judge-data/abc123-a/sample-1.in", "2\n3 -5\n");
-    sandbox.write("judge-data/abc123-a/sample-1.out", "-2\n");
-    sandbox.run(&["judge", "abc123-a"]).expect(0, &["abc123-a: AC"]);
-    sandbox.run(&["stress", "abc123-a", "--runs=20"]).expect(0, &["no counterexample"]);
+    sandbox.run(&["new-problem", "a"]).expect(0, &["add-test a`"]);
+    sandbox.cargo(&["check", "--all-targets", "--package=a"]).expect(0, &[]).without("--> a/");
+    sandbox.run(&["judge", "a"]).expect(2, &["paste a sample"]);
+    sandbox.run_with_input(&["add-test", "a"], "3 -5\n===\n-2\n").expect(0, &["added sample-1"]);
+    sandbox.run(&["judge", "a"]).expect(1, &["a: WA"]).without("warning");
+    let solved = "let (a, b): (i64, i64) = input.read()?; output.line(a + b); Ok(())";
+    sandbox.write("a/src/main.rs", sandbox.read("a/src/main.rs").replace("Ok(())", solved));
+    sandbox.run(&["judge", "a"]).expect(0, &["a: AC"]);
+
+    for referee in ["reference", "generator"] {
+        let advice = format!("the {referee} is unwritten: write stress/{referee}.rs");
+        sandbox.run(&["stress", "a"]).expect(2, &[&advice]);
+        write_stub(&sandbox, &format!("a/stress/{referee}.rs"));
+    }
+    sandbox.run(&["stress", "a", "--runs=20"]).expect(0, &["no counterexample"]);
+}
+
+#[test]
+fn deleting_a_contest_or_adding_notes_to_one_stops_nothing() {
+    let sandbox = workspace();
+    sandbox.run(&["new-problem", "cf/1/a", "cf/1/b", "cf/2/a", "cf/odd"]).expect(0, &[]);
+    sandbox.run(&["new-problem", "cf/3/a"]).expect(0, &[]);
+    assert_eq!(sandbox.read("Cargo.toml").matches("cf/").count(), 2);
+    sandbox.write("cf/2/a/src/main.rs", SUMMING);
+    sandbox.run_with_input(&["add-test", "cf/2"], "2 1 2\n===\n3").expect(0, &[]);
+    sandbox.write("cf/2/notes/ideas.txt", "");
+    for gone in ["cf/1", "cf/3/a"] {
+        std::fs::remove_dir_all(sandbox.root.join(gone)).unwrap();
+        sandbox.run(&["judge", "cf/2"]).expect(0, &["cf-2-a: AC"]);
+        sandbox.cargo(&["check", "--package=app"]).expect(0, &[]);
+    }
 }
 
 #[test]
@@ -42,14 +76,23 @@ fn a_refusal_or_a_failure_leaves_nothing_behind() {
 }
 
 #[test]
-fn an_interactive_problem_runs_at_once_and_its_interactor_catches_a_bug() {
+fn an_interactive_problem_needs_its_interactor_written_and_no_flush() {
     let sandbox = workspace();
     sandbox.run(&["new-problem", "cf/1/a", "--interactive"]).expect(0, &["Added cf-1-a."]);
+    sandbox.run_with_input(&["add-test", "cf/1/a"], "7").expect(0, &["added sample-1"]);
+    sandbox.run(&["judge", "cf/1/a"]).expect(2, &["is unwritten: write interactor.rs"]);
+    write_stub(&sandbox, "cf/1/a/interactor.rs");
+    let counting = "for guess in 1.. {
+        output.line(guess);
+        if input.read::<i8>()? == 0 { break }
+    } Ok(())";
+    sandbox.write(
+        "cf/1/a/src/main.rs",
+        sandbox.read("cf/1/a/src/main.rs").replace("Ok(())", counting),
+    );
     sandbox.run(&["judge", "cf/1/a"]).expect(0, &["cf-1-a: AC"]);
-    sandbox.run(&["stress", "cf-1-a", "--runs=30"]).expect(0, &["no counterexample"]);
-    let solution = sandbox.read("cf/1/a/src/main.rs");
-    sandbox.write("cf/1/a/src/main.rs", solution.replace("guess + 1", "guess"));
-    sandbox.run(&["stress", "cf-1-a"]).expect(1, &["size 2", "too many guesses"]);
+    write_stub(&sandbox, "cf/1/a/stress/generator.rs");
+    sandbox.run(&["stress", "cf-1-a", "--size=31"]).expect(1, &["too many guesses"]);
 }
 
 #[test]

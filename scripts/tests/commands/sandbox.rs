@@ -8,6 +8,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub const ECHO: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 
+/// Prints the sum of a list that follows its length.
+pub const SUMMING: &str = "fn main() {
+    cp_io::run(|input, output| {
+        let count = input.read()?;
+        output.line(input.read_vec::<i64>(count)?.iter().sum::<i64>());
+        Ok(())
+    })
+}";
+
 pub struct Sandbox {
     pub root: PathBuf,
 }
@@ -105,6 +114,12 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.scripts(arguments))
+    }
+
+    pub fn run_with_input(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+        self.write("standard input", input);
+        let input = fs::File::open(self.root.join("standard input")).unwrap();
+        Run::of(self.scripts(arguments).stdin(input))
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Run {

@@ -5,7 +5,8 @@ use crate::sandbox::{Run, Sandbox, ECHO};
 #[test]
 fn every_command_has_help_and_a_mistake_gets_the_choices() {
     let sandbox = Sandbox::with_problem("time-limit = 1", ECHO);
-    for command in ["bundle", "judge", "stress", "new-problem", "listen"] {
+    for command in ["bundle", "judge", "stress", "new-problem", "listen", "add-test"] {
+        sandbox.run(&[command, "--version"]).expect(0, &[env!("CARGO_PKG_VERSION")]);
         sandbox.run(&[command, "--help"]).expect(0, &[&format!("Usage: cargo {command}")]);
     }
     for (arguments, phrase) in [

@@ -52,6 +52,10 @@ pub fn catch_interrupts() {
     }
 }
 
+pub fn set_apart(command: &mut Command) {
+    command.process_group(0);
+}
+
 pub fn exit_of(status: ExitStatus) -> Exit {
     match status.signal() {
         None => Exit::Code(status.code().unwrap_or_default()),

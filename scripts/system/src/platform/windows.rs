@@ -6,6 +6,7 @@ use std::io;
 use std::mem::size_of;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
+use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, ExitStatus};
 use std::ptr::null;
@@ -78,6 +79,11 @@ pub fn catch_interrupts() {
     }
     // SAFETY: the handler has the right type and lives for ever.
     unsafe { SetConsoleCtrlHandler(on_event, 1) };
+}
+
+pub fn set_apart(command: &mut Command) {
+    const NEW_PROCESS_GROUP: u32 = 0x200;
+    command.creation_flags(NEW_PROCESS_GROUP);
 }
 
 pub fn exit_of(status: ExitStatus) -> Exit {

@@ -90,6 +90,12 @@ impl Drop for Running {
     }
 }
 
+/// Starts a program of the user's, such as an editor, that outlives this one and its Ctrl-C.
+pub fn start_apart(mut command: Command) -> Result<Child> {
+    platform::set_apart(command.stdout(Stdio::null()).stderr(Stdio::null()));
+    command.spawn().context("run", command.get_program().as_ref())
+}
+
 pub struct Captured {
     pub exit: Exit,
     pub stdout: String,

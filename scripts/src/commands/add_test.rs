@@ -1,0 +1,91 @@
+//! `cargo add-test`
+
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::thread;
+
+use cp_system::{bail, process, text, Context};
+use cp_toolchain::Workspace;
+
+use super::arguments::{Arguments, Spec};
+use crate::console;
+use crate::error::{Result, Status};
+use crate::problem::{self, holds, store_test, Eligible};
+
+pub const SPEC: Spec = Spec {
+    name: "add-test",
+    operands: "[PROBLEM]",
+    summary: "Save a test that is typed, pasted or piped",
+    details:
+        "Standard input has the test's input, a line `===`, and the answer. With no such line,\n\
+        only the input is saved.",
+    flags: &[],
+    run,
+};
+
+const LARGEST_MIB: u64 = 256;
+
+fn run(arguments: &Arguments) -> Result<Status> {
+    let workspace = Workspace::load()?;
+    let chosen = problem::choose(&workspace, &arguments.operands, Eligible::Problems)?;
+    super::check_is_one(&chosen, SPEC.name)?;
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        console::note(&format!("Paste the input, a line ===, and the answer. End with {end}."));
+    }
+
+    let (input, answer) = split(&read_standard_input()?);
+    if input.trim().is_empty() && answer.as_deref().unwrap_or("").trim().is_empty() {
+        bail!("standard input has no test, so nothing was saved");
+    }
+    let folder = chosen[0].data_folder();
+    let sample = folder.join("sample-1.in");
+    let awaits_sample =
+        sample.exists() && (holds(&sample, b"") || holds(&sample, input.as_bytes()));
+    let name = |attempt| match attempt - u32::from(awaits_sample) {
+        0 => "sample-1".into(),
+        number => format!("test-{number}"),
+    };
+    let (test, is_new) =
+        store_test(&folder, &name, input.as_bytes(), answer.as_deref().map(str::as_bytes))?;
+
+    let verb = if is_new { "added" } else { "already has" };
+    let lack = if answer.is_some() { "" } else { ", with no answer" };
+    console::say(&format!(
+        "{}: {verb} {} ({}{lack})",
+        chosen[0].name,
+        test.name,
+        text::path(&test.input)
+    ));
+    Ok(Status::Success)
+}
+
+/// On a thread of its own, since a read does not notice Ctrl-C.
+fn read_standard_input() -> Result<String> {
+    let reader = thread::spawn(|| io::read_to_string(io::stdin().take((LARGEST_MIB << 20) + 1)));
+    while !reader.is_finished() {
+        process::check_interrupt()?;
+        thread::sleep(process::TICK);
+    }
+    let text = reader
+        .join()
+        .expect("reading does not panic")
+        .context("read", Path::new("standard input"))?;
+    if text.len() as u64 > LARGEST_MIB << 20 {
+        bail!("standard input has over {LARGEST_MIB} MiB; copy so large a test into judge-data");
+    }
+    Ok(text)
+}
+
+/// The input and the answer, each with plain line endings.
+fn split(text: &str) -> (String, Option<String>) {
+    let (mut input, mut answer) = (String::new(), None);
+    for line in text.trim_start_matches('\u{FEFF}').lines() {
+        match &mut answer {
+            None if line.trim() == "===" => answer = Some(String::new()),
+            None => input.extend([line, "\n"]),
+            Some(answer) => answer.extend([line, "\n"]),
+        }
+    }
+    (input, answer)
+}

@@ -1,0 +1,44 @@
+//! `cargo add-test`
+
+use crate::sandbox::{Sandbox, ECHO};
+
+fn stored(sandbox: &Sandbox, name: &str) -> [String; 2] {
+    ["in", "out"].map(|extension| sandbox.read(&format!("judge-data/app/{name}.{extension}")))
+}
+
+#[test]
+fn the_empty_sample_is_filled_first_and_no_text_is_ever_replaced() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.test("sample-1", "", "\n");
+    sandbox.write("judge-data/app/test-1.out", "mine");
+    for (paste, phrase) in [
+        ("1 2\n===\n3\n", "added sample-1 (judge-data/app/sample-1.in)"),
+        ("\u{FEFF}1 2\r\n === \r\n3", "already has sample-1"),
+        ("1 2\n===\n4\n===\n", "added test-2"),
+        ("\u{FEFF} 5\r\n\r\n6", "added test-3 (judge-data/app/test-3.in, with no answer)"),
+        (" 5\n\n6\n===\n7", "added test-3"),
+    ] {
+        sandbox.run_with_input(&["add-test"], paste).expect(0, &[phrase]);
+    }
+    assert_eq!(stored(&sandbox, "sample-1"), ["1 2\n", "3\n"]);
+    assert_eq!(stored(&sandbox, "test-2"), ["1 2\n", "4\n===\n"]);
+    assert_eq!(stored(&sandbox, "test-3"), [" 5\n\n6\n", "7\n"]);
+    assert_eq!(sandbox.read("judge-data/app/test-1.out"), "mine");
+}
+
+#[test]
+fn an_input_alone_gets_no_blank_answer() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    sandbox.test("sample-1", "", "");
+    sandbox.run_with_input(&["add-test"], "1").expect(0, &["added sample-1"]);
+    assert!(!sandbox.has("judge-data/app/sample-1.out"));
+}
+
+#[test]
+fn an_empty_or_unreadable_paste_saves_nothing() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    for paste in [&b""[..], b" \r\n", b"\n===\n\n", b"\xFF\xFE1\0"] {
+        sandbox.run_with_input(&["add-test"], paste).expect(2, &["standard input"]);
+    }
+    assert!(!sandbox.has("judge-data"));
+}
