@@ -1,23 +1,42 @@
 //! Judging, against the bare work.
 
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::sandbox::Sandbox;
-use crate::{checkout, compare, compare_times, repository, through_cargo, time, Clock};
+use crate::{checkout, compare, compare_times, through_cargo, time, Clock};
 
-fn star_battle() -> (Sandbox, String) {
-    let read = |path: &str| fs::read_to_string(repository().join(path)).unwrap();
-    let solution = read("star-battle/src/main.rs");
-    let sandbox = Sandbox::with_cp_io(&solution);
-    let manifest = sandbox.read("app/Cargo.toml");
-    sandbox
-        .write("app/Cargo.toml", manifest.replace("edition", "rust-version = \"1.75\"\nedition"));
-    let [input, answer] =
-        ["in", "out"].map(|end| read(&format!("judge-data/star-battle/sample-1.{end}")));
-    sandbox.test("0", &input, &answer);
-    (sandbox, solution)
+pub const TINY_TESTS: usize = 1000;
+const WRONG: &str = "\"Wrong\"";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Verdict {
+    WA,
+    AC,
+}
+
+/// The solution of `star-battle`, with other code in each round.
+pub fn edited(verdict: Verdict, round: usize) -> String {
+    let solution = include_str!("../../../star-battle/src/main.rs");
+    let answer = match verdict {
+        Verdict::WA => WRONG,
+        Verdict::AC => "\"Valid\"",
+    };
+    solution.replace("\"Valid\"", &format!("std::hint::black_box(({answer}, {round})).0"))
+}
+
+/// 1 in a workspace whose `star-battle` has been made wrong.
+pub fn expected_exit_code(workspace: &Path) -> i32 {
+    let solution = fs::read_to_string(workspace.join("star-battle/src/main.rs"));
+    i32::from(solution.is_ok_and(|solution| solution.contains(WRONG)))
+}
+
+/// It takes about a third of a second.
+pub fn busy_solution(round: usize) -> String {
+    let work = format!("for step in {round}..500_000_000u64 {{ std::hint::black_box(step); }}");
+    format!("fn main() {{ cp_io::run(|_, output| {{ {work} output.line(\"done\"); Ok(()) }}) }}")
 }
 
 fn compile(sandbox: &Sandbox, source: &str, program: &str) -> Command {
@@ -25,27 +44,33 @@ fn compile(sandbox: &Sandbox, source: &str, program: &str) -> Command {
 }
 
 pub fn edit_to_verdict() {
-    let (sandbox, solution) = star_battle();
-    let edit_and_judge = |round| {
-        sandbox.write("app/src/main.rs", format!("{solution}// Edit {round}\n"));
-        through_cargo(&sandbox, &["judge"])
-    };
-    let alone = |_| compile(&sandbox, "target/bundles/app.rs", "alone");
-    compare("An edit to a verdict / rustc -O", Clock::Wall, [&edit_and_judge, &alone]);
+    let (sandbox, yardstick) = (checkout("HEAD"), Sandbox::with_cp_io(&edited(Verdict::AC, 0)));
+    time(through_cargo(&yardstick, &["bundle"]), Clock::Wall);
+    for verdict in [Verdict::WA, Verdict::AC] {
+        let edit_and_judge = |round| {
+            sandbox.write("star-battle/src/main.rs", edited(verdict, round));
+            sandbox.command(env!("CARGO"), &["judge", "star-battle"])
+        };
+        let alone = |_| compile(&yardstick, "target/bundles/app.rs", "alone");
+        compare(
+            &format!("An edit to {verdict:?} / rustc -O"),
+            Clock::Wall,
+            [&edit_and_judge, &alone],
+        );
+    }
 }
 
 pub fn tiny_tests() {
-    const TESTS: usize = 1000;
-    let (sandbox, _) = star_battle();
-    let [input, answer] = ["in", "out"].map(|end| sandbox.read(&format!("judge-data/app/0.{end}")));
-    (1..TESTS).for_each(|number| sandbox.test(&number.to_string(), &input, &answer));
+    let sandbox = Sandbox::with_cp_io(&edited(Verdict::AC, 0));
+    let input = include_str!("../../../judge-data/star-battle/sample-1.in");
+    (0..TINY_TESTS).for_each(|number| sandbox.test(&number.to_string(), input, "Valid"));
     time(through_cargo(&sandbox, &["bundle"]), Clock::Wall);
     time(compile(&sandbox, "target/bundles/app.rs", "alone"), Clock::Wall);
 
     let judge = |_| time(through_cargo(&sandbox, &["judge"]), Clock::Wall);
     let bare_loop = |_| {
         let start = Instant::now();
-        for number in 0..TESTS {
+        for number in 0..TINY_TESTS {
             let input =
                 File::open(sandbox.root.join(format!("judge-data/app/{number}.in"))).unwrap();
             let mut command = Command::new(sandbox.root.join("alone"));
@@ -60,9 +85,8 @@ pub fn tiny_tests() {
 }
 
 pub fn busy_tests() {
-    let busy = "fn main() { for step in 0..500_000_000u64 { std::hint::black_box(step); } }";
-    let sandbox = Sandbox::with_problem("", busy);
-    (0..10).for_each(|number| sandbox.test(&number.to_string(), "-", ""));
+    let sandbox = Sandbox::with_cp_io(&busy_solution(0));
+    (0..10).for_each(|number| sandbox.test(&number.to_string(), "-", "done"));
     let judge = |jobs| through_cargo(&sandbox, &["judge", "--jobs", jobs]);
     compare("Ten busy tests, --jobs 2 / --jobs 1", Clock::Wall, [&|_| judge("2"), &|_| judge("1")]);
 }

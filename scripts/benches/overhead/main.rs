@@ -1,8 +1,8 @@
 //! `cargo bench -p cp-scripts [-- TABLE...]`: what the commands cost beside the work that they
-//! cannot avoid. `docs/performance.md` has the figures.
+//! cannot avoid, or with `--against=COMMIT` beside that commit. `docs/performance.md` has the figures.
 
 mod bundling;
-mod first_release;
+mod commits;
 mod judging;
 #[allow(dead_code)]
 #[path = "../../tests/commands/sandbox.rs"]
@@ -17,15 +17,13 @@ use sandbox::Sandbox;
 
 const ROUNDS: usize = 5;
 
-const TABLES: [(&str, fn()); 8] = [
+const TABLES: [(&str, fn()); 6] = [
     ("edit", judging::edit_to_verdict),
     ("tiny", judging::tiny_tests),
     ("jobs", judging::busy_tests),
     ("workspace", judging::large_workspace),
     ("interactive", judging::exchanges),
     ("bundling", bundling::large_libraries),
-    ("first-run", first_release::first_run),
-    ("compare", first_release::large_outputs),
 ];
 
 fn main() {
@@ -37,6 +35,9 @@ fn main() {
     // Cargo sets this, and it would slow every start down.
     std::env::remove_var("LD_LIBRARY_PATH");
     println!("{:<60}{:>8}{:>8}{:>7}", "", "ms", "ms", "ratio");
+    if let Some(commit) = arguments.iter().find_map(|it| it.strip_prefix("--against=")) {
+        return commits::against(commit);
+    }
     for (name, table) in TABLES {
         if arguments.len() == 1 || arguments.iter().any(|argument| argument == name) {
             table();
@@ -71,10 +72,11 @@ fn compare_times(title: &str, sides: [impl Fn(usize) -> Duration; 2]) {
 
 fn time(mut command: Command, clock: Clock) -> Duration {
     let shown = format!("{command:?}");
+    let code = command.get_current_dir().map_or(0, judging::expected_exit_code);
     command.stdout(Stdio::null()).stderr(Stdio::null());
     let start = Instant::now();
     let outcome = Running::tool(command).and_then(Running::wait).unwrap();
-    assert_eq!(outcome.exit, Exit::Code(0), "{shown}");
+    assert_eq!(outcome.exit, Exit::Code(code), "{shown}");
     match clock {
         Clock::Wall => start.elapsed(),
         Clock::Cpu => outcome.usage.cpu,
