@@ -6,12 +6,11 @@
 //! pub use shuffle as mix;                                      goes, or is refused if it is needed
 //! ```
 
-use crate::ids::{CrateId, NodeId, SOLUTION};
 use crate::load::needs_build_step;
-use crate::refusal::{chains_from, manifest, Refusal};
-use crate::resolve::{Graph, Mention, MentionKind};
-use crate::syntax::item::ItemKind;
-use crate::syntax::Name;
+use crate::refusal::{chains_from, manifest};
+use crate::resolve::{Mention, MentionKind};
+use crate::syntax::{ItemKind, Tokens};
+use crate::{CrateId, Graph, NodeId, Refusal, SOLUTION};
 
 /// Which crates the code of each crate names. rustc links no others.
 pub struct Dependencies {
@@ -26,27 +25,29 @@ pub struct Dependencies {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Naming {
     Never,
-    /// Under a condition that the judge decides, or by a word that a macro is given.
+    /// Beside a condition that the judge decides, or by a word that a macro is given.
     Perhaps,
     Always,
 }
 
 impl Dependencies {
     pub fn new(graph: &Graph) -> Self {
-        let count = graph.crates().len();
+        let count = graph.sources.units.len();
         let mut names = vec![vec![Naming::Never; count]; count];
         let mut build_steps = Vec::new();
         let mut names_absent_crate = vec![false; graph.nodes.len()];
-        for (id, mention) in graph.mentions() {
-            let user = graph[id].krate;
-            let is_sure = mention.is_sure() && !mention.is_conditional;
-            let naming = if is_sure { Naming::Always } else { Naming::Perhaps };
-            names_absent_crate[id] |= platform_dependency(graph, user, mention).is_some();
+        for (id, mention) in graph.mentions(&|_| true) {
+            let (node, user) = (&graph[id], graph[id].krate);
+            names_absent_crate[id] |= is_of_some_platforms(graph, user, mention);
             for used in mention.needs.iter().map(|&need| graph[need].krate) {
                 if used == user || used == SOLUTION || graph.unit(used).is_provided {
                     continue;
                 }
-                names[user][used] = naming.max(names[user][used]);
+                if names[user][used] != Naming::Always {
+                    let is_sure =
+                        mention.is_sure() && !node.is_conditional && !node.tokens.has("cfg");
+                    names[user][used] = if is_sure { Naming::Always } else { Naming::Perhaps };
+                }
                 if mention.is_sure() && needs_build_step(graph.unit(used)) {
                     build_steps.push((id, used));
                     names_absent_crate[id] = true;
@@ -61,83 +62,21 @@ impl Dependencies {
         if let Some(&(_, krate)) = self.build_steps.iter().find(|(id, _)| needed[*id]) {
             return Err(self.refuse_build_step(graph, krate));
         }
-        let is_absent: Vec<bool> =
-            graph.crates().into_iter().map(|krate| self.is_absent(graph, krate, needed)).collect();
-        let mut libraries = Self::reached(graph, SOLUTION, &|user, used| {
-            self.names(user, used) && !is_absent[used]
-        });
-        libraries.sort();
-        self.check_platforms(graph, needed)?;
-        self.check_allocators(graph, &libraries)?;
-        libraries.remove(0);
-        Ok(libraries)
-    }
-
-    pub fn refuse_build_step(&self, graph: &Graph, krate: CrateId) -> Refusal {
-        Refusal::of_build_step(graph.sources.units, krate, &|user, used| self.names(user, used))
-    }
-
-    /// An unused crate from a registry is not worth taking apart if some of it cannot compile.
-    fn is_absent(&self, graph: &Graph, krate: CrateId, needed: &[bool]) -> bool {
+        check_platforms(graph, needed)?;
+        // An unused crate from a registry is not worth taking apart if some of it cannot compile.
         let has_build_step = |&krate: &CrateId| needs_build_step(graph.unit(krate));
-        let is_unused = graph.unit(krate).is_from_registry && !needed[krate.root()];
-        has_build_step(&krate)
-            || is_unused
-                && Self::reached(graph, krate, &|user, used| self.names(user, used))
-                    .iter()
-                    .any(has_build_step)
-    }
-
-    fn names(&self, user: CrateId, used: CrateId) -> bool {
-        self.names[user][used] > Naming::Never
-    }
-
-    fn reached(
-        graph: &Graph,
-        start: CrateId,
-        uses: &dyn Fn(CrateId, CrateId) -> bool,
-    ) -> Vec<CrateId> {
-        let chains = chains_from(graph.sources.units, start, uses);
-        chains.iter().map(|chain| chain[chain.len() - 1]).collect()
-    }
-
-    /// Cargo chose dependencies and features for this machine, and the judge may be another.
-    fn check_platforms(&self, graph: &Graph, needed: &[bool]) -> Result<(), Refusal> {
-        let refuse = |krate, place, name: &str| {
-            let cause = format!(
-                "`{name}` is a dependency for some platforms only, and the judge's may not be this \
-                 one; move it from `[target]` to the plain `[dependencies]`"
-            );
-            Err(graph.refuse(krate, place, &cause))
-        };
-        for id in graph.ids().into_iter().filter(|&id| needed[id] && self.names_absent_crate[id]) {
-            let node = &graph[id];
-            for mention in &node.mentions {
-                if let Some(name) = platform_dependency(graph, node.krate, mention) {
-                    return refuse(node.krate, node.site(mention).origin, name);
-                }
+        let absent = graph.select_crates(&|krate| match graph.unit(krate).is_from_registry {
+            true if !needed[krate.root()] => {
+                self.reached(graph, krate, Naming::Perhaps, &[]).iter().any(has_build_step)
             }
-        }
-        // It may be listed there only to turn on a feature.
-        let mut crates = graph.crates();
-        crates.retain(|krate| needed[krate.root()] && !graph.unit(*krate).is_provided);
-        for &krate in &crates {
-            let names = &graph.unit(krate).platform_dependencies;
-            if let Some(name) =
-                crates.iter().map(|&used| &graph.unit(used).name).find(|name| names.contains(name))
-            {
-                return refuse(krate, manifest(graph.unit(krate)), name);
-            }
-        }
-        Ok(())
-    }
+            _ => has_build_step(&krate),
+        });
+        let reached = self.reached(graph, SOLUTION, Naming::Perhaps, &absent);
 
-    /// Cargo's build has a library's allocator only if it links the library.
-    fn check_allocators(&self, graph: &Graph, libraries: &[CrateId]) -> Result<(), Refusal> {
-        let linked =
-            Self::reached(graph, SOLUTION, &|user, used| self.names[user][used] == Naming::Always);
+        // Cargo's build has a library's allocator only if it links the library.
+        let linked = self.reached(graph, SOLUTION, Naming::Always, &[]);
         for node in graph.nodes.iter().filter(|node| node.kind == ItemKind::Value) {
-            let is_in_doubt = libraries.contains(&node.krate) && !linked.contains(&node.krate);
+            let is_in_doubt = reached.contains(&node.krate) && !linked.contains(&node.krate);
             if is_in_doubt && node.attribute("global_allocator").is_some() {
                 let cause = format!(
                     "a bundle would always have this allocator, but the crate is named only under \
@@ -147,21 +86,66 @@ impl Dependencies {
                 return Err(graph.refuse(node.krate, node.tokens[0].origin, &cause));
             }
         }
-        Ok(())
+        Ok(graph.select_crates(&|krate| krate != SOLUTION && reached.contains(&krate)))
+    }
+
+    pub fn refuse_build_step(&self, graph: &Graph, krate: CrateId) -> Refusal {
+        let names = |user: CrateId, used: CrateId| self.names[user][used] > Naming::Never;
+        Refusal::of_build_step(graph.sources.units, krate, &names)
+    }
+
+    /// The crates that namings at least this sure lead to, without passing an `absent` one.
+    fn reached(
+        &self,
+        graph: &Graph,
+        start: CrateId,
+        least: Naming,
+        absent: &[CrateId],
+    ) -> Vec<CrateId> {
+        let names =
+            |user: CrateId, used| self.names[user][used] >= least && !absent.contains(&used);
+        let chains = chains_from(graph.sources.units, start, &names);
+        chains.iter().map(|chain| chain[chain.len() - 1]).collect()
     }
 }
 
-/// The dependency for some platforms only that a mention starts with.
-fn platform_dependency(graph: &Graph, user: CrateId, mention: &Mention) -> Option<Name> {
-    let names = &graph.unit(user).platform_dependencies;
+/// Cargo chose dependencies and features for this machine, and the judge may be another.
+fn check_platforms(graph: &Graph, needed: &[bool]) -> Result<(), Refusal> {
+    let in_bundle =
+        graph.select_crates(&|krate| needed[krate.root()] && !graph.unit(krate).is_provided);
+    for &krate in &in_bundle {
+        for name in &graph.unit(krate).platform_dependencies {
+            let mut mentions = graph.mentions(&|id| needed[id] && graph[id].krate == krate);
+            mentions.retain(|(_, each)| {
+                is_of_some_platforms(graph, krate, each) && each.path.contains(&&**name)
+            });
+            let place = match mentions.first() {
+                Some(&(id, mention)) => graph[id].site(mention).origin,
+                // It may be listed there only to turn on a feature.
+                None if in_bundle.iter().any(|&used| graph.unit(used).name == *name) => {
+                    manifest(graph.unit(krate))
+                }
+                None => continue,
+            };
+            let cause = format!(
+                "`{name}` is a dependency for some platforms only, and the judge's may not be this \
+                 one; move it from `[target]` to the plain `[dependencies]`"
+            );
+            return Err(graph.refuse(krate, place, &cause));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a mention starts with a dependency that only some platforms have.
+fn is_of_some_platforms(graph: &Graph, user: CrateId, mention: &Mention) -> bool {
     let name = match mention.path[..] {
-        _ if names.is_empty() => return None,
         ["", name, ..] | [name, _, ..] => name,
         [name] if mention.kind == MentionKind::Import => name,
-        _ => return None,
+        _ => return false,
     };
-    let is_own = |&target: &NodeId| graph[target].krate == user;
-    (names.iter().any(|each| each == name) && !mention.targets.iter().any(is_own)).then_some(name)
+    graph.unit(user).platform_dependencies.iter().any(|each| each == name)
+        && mention.targets.iter().all(|&target| graph[target].krate != user)
 }
 
 #[cfg(test)]

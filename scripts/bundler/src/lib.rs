@@ -28,14 +28,14 @@ mod testing;
 use std::path::PathBuf;
 
 use dependencies::Dependencies;
-use editions::Drops;
-use ids::{CrateId, NodeId, SOLUTION};
-use link::Linked;
+use ids::{CrateId, NodeId, TokenId, SOLUTION};
+use link::{Linked, Linker};
 use print::{Printer, Spacing};
 use prune::{Pruner, Subset};
 use resolve::Graph;
-use syntax::item::{header_length, ItemKind};
+use syntax::{header_length, ItemKind};
 
+pub use editions::LintedLibrary;
 pub use load::Sources;
 pub use print::Listing;
 pub use prune::Pruning;
@@ -49,7 +49,8 @@ pub struct Bundle<'a> {
     pruner: Pruner,
     /// The solution, and the code of the libraries that may run. Only this is ever refused.
     used: Subset,
-    drops: Drops,
+    /// The crates that the whole bundle holds beside the solution.
+    libraries: Vec<CrateId>,
     linked: Linked,
     is_sole_writer: bool,
 }
@@ -63,6 +64,8 @@ pub struct Recipe {
     pub allowed_lints: Vec<String>,
     /// The lines where the compiler has found errors. Unused items there are left out.
     pub errors: Vec<Origin>,
+    /// rustc's fixes for another edition: text to put in front of a token, or else a token to omit.
+    fixes: Vec<(TokenId, Option<String>)>,
 }
 
 /// Whose code loses its whitespace.
@@ -76,7 +79,8 @@ pub enum Squeezing {
 
 impl Recipe {
     pub fn new(pruning: Pruning) -> Self {
-        Self { pruning, squeezing: Squeezing::None, allowed_lints: Vec::new(), errors: Vec::new() }
+        let (allowed_lints, errors, fixes) = Default::default();
+        Self { pruning, squeezing: Squeezing::None, allowed_lints, errors, fixes }
     }
 }
 
@@ -87,10 +91,9 @@ impl<'a> Bundle<'a> {
         let pruner = Pruner::new(&graph, &dependencies.names_absent_crate);
         let libraries = dependencies.libraries(&graph, &pruner.needed)?;
         let used = Subset::new(&graph, pruner.may_run(&graph, &|_| true));
-        let is_sole_writer = stdout::is_sole_writer(&graph, &pruner, &used.nodes);
-        let drops = Drops::new(&graph, &used.nodes);
-        let linked = link::link(&graph, &libraries, &used, &drops, is_sole_writer)?;
-        Ok(Self { graph, dependencies, pruner, used, drops, linked, is_sole_writer })
+        let is_sole_writer = stdout::is_sole_writer(&graph, &pruner, &used);
+        let linked = Linker::new(&graph, &used, &libraries).link(is_sole_writer)?;
+        Ok(Self { graph, dependencies, pruner, used, libraries, linked, is_sole_writer })
     }
 
     /// Whether surely no code but `cp-io`'s reaches standard output, under the judge's conditions.
@@ -100,7 +103,7 @@ impl<'a> Bundle<'a> {
 
     /// The places among the units of the libraries that the whole bundle holds.
     pub fn libraries(&self) -> Vec<usize> {
-        self.linked.libraries.iter().map(|library| library.krate.0).collect()
+        self.libraries.iter().map(|krate| krate.0).collect()
     }
 
     /// The real path of each source file of the solution.
@@ -125,42 +128,31 @@ impl<'a> Bundle<'a> {
     }
 
     /// The refusal, if bundling is to blame for `errors`, of which the first is at `place`.
-    /// `fails_alone` is a library that does not compile as a crate of its own either.
-    pub fn explain(
-        &self,
-        place: Origin,
-        errors: &str,
-        fails_alone: Option<usize>,
-    ) -> Option<Refusal> {
+    pub fn explain(&self, place: Origin, errors: &str) -> Option<Refusal> {
         let graph = &self.graph;
-        let item = *graph.items_at(place).first()?;
-        let (krate, module) = (graph[item].krate, graph.module_of(item));
-        // The code may use a name that only a crate which is left out could tell.
-        let is_import_here = |&&(id, _): &&(NodeId, CrateId)| {
-            graph[id].scope == module && graph[id].kind != ItemKind::Value
-        };
-        if let Some(&(_, absent)) = self.dependencies.build_steps.iter().find(is_import_here) {
+        let item = &graph[*graph.items_at(place).first()?];
+        // The code may need an import or an impl that was left out with the crate that it names.
+        let is_beside =
+            |id: NodeId| graph[id].scope == item.scope && graph[id].kind != ItemKind::Value;
+        if let Some(&(_, absent)) =
+            self.dependencies.build_steps.iter().find(|each| is_beside(each.0))
+        {
             return Some(self.dependencies.refuse_build_step(graph, absent).with_errors(errors));
         }
-        let is_own_fault = fails_alone == Some(krate.0)
-            && graph.unit(krate).edition < graph.unit(SOLUTION).edition;
-        (self.has_other_edition(krate) && !is_own_fault)
-            .then(|| self.refuse_errors(krate, place, errors))
+        (graph.unit(item.krate).edition != graph.unit(SOLUTION).edition)
+            .then(|| graph.refuse_errors(item.krate, place, errors))
     }
 
     fn subset(&self, recipe: &Recipe) -> Subset {
         let graph = &self.graph;
-        let is_linked = |krate| self.linked.libraries.iter().any(|library| library.krate == krate);
-        let absent = graph
-            .crates()
-            .into_iter()
-            .filter(|&krate| !is_linked(krate) && !graph.unit(krate).is_provided);
-        let mut broken: Vec<NodeId> = absent.map(CrateId::root).collect();
-        broken.extend(recipe.errors.iter().flat_map(|&place| graph.items_at(place)));
-        let is_in_file = |id| graph.ancestors(id).skip(1).any(|id| graph[id].is_file_module());
-        let stays = |id| recipe.squeezing != Squeezing::OwnFiles || !is_in_file(id);
-        let mut subset =
-            Subset::new(graph, self.pruner.keep(graph, recipe.pruning, &stays, &broken));
+        let is_at_hand = |krate| {
+            krate == SOLUTION || self.libraries.contains(&krate) || graph.unit(krate).is_provided
+        };
+        let absent = graph.select_crates(&|krate| !is_at_hand(krate));
+        let mut subset = Subset::new(graph, self.pruner.keep(graph, recipe, &absent));
+        for (token, _) in recipe.fixes.iter().filter(|(_, text)| text.is_none()) {
+            subset.removed_tokens[token.0] = true;
+        }
         for reasons in &self.linked.additions {
             subset.removed_tokens.push(!reasons.iter().any(|&reason| subset.nodes[reason]));
         }
@@ -170,7 +162,11 @@ impl<'a> Bundle<'a> {
     fn print_with(&self, recipe: &Recipe, own_spacing: Spacing, spacing: Spacing) -> Listing {
         let (subset, solution) = (self.subset(recipe), &self.linked.solution);
         let (header, items) = solution.tokens.split_at(header_length(&solution.tokens));
-        let mut printer = Printer::leaving_out(&subset.removed_tokens);
+        let mut printer = Printer::new(&subset.removed_tokens);
+        for (token, text) in &recipe.fixes {
+            printer.prefixes.resize(subset.removed_tokens.len(), "");
+            printer.prefixes[token.0] = text.as_deref().unwrap_or(printer.prefixes[token.0]);
+        }
         printer.tokens(header, own_spacing);
         if !recipe.allowed_lints.is_empty() {
             printer.end_line();

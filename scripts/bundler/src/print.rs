@@ -9,9 +9,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::lexer::count_newlines;
-use crate::syntax::neighbours::GroupKind;
-use crate::syntax::{Origin, Token, TokenKind, Tokens};
+use crate::syntax::{count_newlines, GroupKind, Origin, Token, TokenKind, Tokens};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spacing {
@@ -50,6 +48,10 @@ pub struct Printer<'a> {
     pub listing: Listing,
     /// By id, the tokens to leave out.
     removed: &'a [bool],
+    /// By id, the text to put in front of a token.
+    pub prefixes: Vec<&'a str>,
+    /// If it is wanted, each token after the offset of its first byte.
+    pub offsets: Option<Vec<(usize, Token)>>,
     line_origin: Origin,
     previous: Option<(TokenKind, &'static str)>,
     module_path: Vec<&'static str>,
@@ -64,7 +66,7 @@ pub fn text_of(tokens: &[Token]) -> String {
 }
 
 impl<'a> Printer<'a> {
-    pub fn leaving_out(removed: &'a [bool]) -> Self {
+    pub fn new(removed: &'a [bool]) -> Self {
         Self { removed, ..Self::default() }
     }
 
@@ -144,6 +146,12 @@ impl<'a> Printer<'a> {
         if self.line_origin.file.is_empty() {
             self.line_origin = token.origin;
         }
+        if let Some(prefix) = self.prefixes.get_mut(token.id.0) {
+            self.listing.text.push_str(std::mem::take(prefix));
+        }
+        if let Some(offsets) = &mut self.offsets {
+            offsets.push((self.listing.text.len(), Token { group: None, ..*token }));
+        }
         let first_line = self.line();
         self.push(token.text);
         // A literal or a comment may span lines.
@@ -197,16 +205,15 @@ fn may_touch(left: (TokenKind, &str), right: (TokenKind, &str)) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::lexer::lex;
+    use crate::syntax::lex;
 
     /// Leaves out the tokens whose text is `gone`.
     fn print(text: &'static str, spacing: Spacing) -> Listing {
         let mut file = lex(text, "file", 0).unwrap();
         file.number(&mut crate::ids::TokenId(0));
         let mut removed = vec![false; file.close.id.0];
-        file.tokens
-            .each(&mut |tokens, index| removed[tokens[index].id.0] = tokens[index].text == "gone");
-        let mut printer = Printer::leaving_out(&removed);
+        file.tokens.each(&mut |at| removed[at.token().id.0] = at.text() == "gone");
+        let mut printer = Printer::new(&removed);
         printer.tokens(&file.tokens, spacing);
         printer.end_line();
         printer.listing

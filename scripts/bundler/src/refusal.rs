@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use cp_toolchain::Unit;
 
-use crate::ids::{CrateId, SOLUTION};
 use crate::syntax::{keep, Origin};
+use crate::{CrateId, SOLUTION};
 
 /// Whether one crate uses another.
 pub type Uses<'a> = &'a dyn Fn(CrateId, CrateId) -> bool;

@@ -7,140 +7,100 @@
 //!
 //! A wrong `true` reorders the output and a wrong `false` only slows it, so any doubt is `false`.
 
-use crate::ids::{CrateId, NodeId};
-use crate::prune::Pruner;
-use crate::resolve::{Graph, Mention, MentionKind};
-use crate::syntax::item::ItemKind;
-use crate::syntax::neighbours::is_member;
-use crate::syntax::{Name, Token, TokenKind, Tokens};
+use crate::resolve::{Mention, MentionKind};
+use crate::syntax::{is_member, At, ItemKind, Name, Tokens};
+use crate::{CrateId, Graph, NodeId, Pruner, Subset};
+use ItemKind::{Impl, MacroRules, Module, Trait};
 
-const PRINTING_MACROS: [&str; 2] = ["print", "println"];
-
-/// The other ways out through std: also a file such as `/dev/stdout`, a child, or a system call.
+/// The ways out through std: also a file such as `/dev/stdout`, a child, or a system call.
 #[rustfmt::skip]
-const OUTLETS: [&str; 10] = [
-    "stdout", "File", "OpenOptions", "from_raw_fd", "from_raw_handle", "borrow_raw", "Command",
-    "asm", "global_asm", "naked_asm",
+const OUTLETS: [&str; 13] = [
+    "print", "println", "stdout", "fs", "File", "OpenOptions", "from_raw_fd", "from_raw_handle",
+    "borrow_raw", "Command", "asm", "global_asm", "naked_asm",
 ];
 
 /// Each `cp-io` that the program's code names. There is more than one only in different versions.
 pub fn cp_io_crates(graph: &Graph) -> Vec<CrateId> {
-    let mut crates = graph.crates();
-    crates.retain(|&krate| {
-        graph.unit(krate).name == "cp_io" && graph[krate.root()].kind == ItemKind::Module
-    });
-    crates
+    graph.select_crates(&|krate| graph.unit(krate).name == "cp_io" && graph.order.contains(&krate))
 }
 
-/// `used` has the nodes that may run, or that the solution itself holds.
-pub fn is_sole_writer(graph: &Graph, pruner: &Pruner, used: &[bool]) -> bool {
+pub fn is_sole_writer(graph: &Graph, pruner: &Pruner, used: &Subset) -> bool {
     let [cp_io] = cp_io_crates(graph)[..] else { return false };
-    let mut may_run = pruner.may_run(graph, &|_| false);
-    let mut pending = Vec::new();
-    for id in graph.ids() {
-        // An import does nothing until code goes through it.
-        may_run[id] &= graph[id].krate != cp_io
-            && (graph[id].kind != ItemKind::Import || graph[id].name == "*");
-        pending.extend(may_run[id].then_some(id));
-    }
     let Some(procedural) = procedural_macros(graph, used) else { return false };
-    while let Some(id) = pending.pop() {
+    // An import does nothing until code goes through it.
+    let may_run = pruner.may_run(graph, &|_| false);
+    let is_import = |id: NodeId| graph[id].kind == ItemKind::Import && graph[id].name != "*";
+    let mut nodes = graph.select(&|id| may_run[id] && graph[id].krate != cp_io && !is_import(id));
+    let mut is_listed = vec![false; graph.nodes.len()];
+    while let Some(id) = nodes.pop() {
         let node = &graph[id];
-        let is_leaf = !matches!(
-            node.kind,
-            ItemKind::Module | ItemKind::Impl | ItemKind::Trait | ItemKind::MacroRules
-        );
-        if is_leaf && node.tokens.find(&mut is_extern_block).is_some() {
+        if !matches!(node.kind, Module | Impl | Trait | MacroRules)
+            && node.tokens.any(&mut is_extern_block)
+        {
             return false;
         }
         for mention in &node.mentions {
-            if may_write(graph, id, mention, &procedural) {
+            if may_write(graph, id, mention)
+                || mention.path.iter().any(|name| procedural.contains(name))
+            {
                 return false;
             }
-            for &need in mention.needs.iter().filter(|&&need| graph[need].kind == ItemKind::Import)
-            {
-                if !std::mem::replace(&mut may_run[need], true) {
-                    pending.push(need);
-                }
-            }
+            let is_new =
+                |&&id: &&NodeId| is_import(id) && !std::mem::replace(&mut is_listed[id], true);
+            nodes.extend(mention.needs.iter().filter(is_new));
         }
     }
-    !provided_in_use(graph, used)
-        .into_iter()
-        .any(|krate| provided_may_write(graph, krate, &procedural))
+    true
 }
 
-fn may_write(graph: &Graph, node: NodeId, mention: &Mention, procedural: &[Name]) -> bool {
-    let Mention { tokens, index, path, targets, .. } = mention;
-    if is_member(tokens, *index) || tokens.behind(*index, 1) == "fn" {
+fn may_write(graph: &Graph, node: NodeId, mention: &Mention) -> bool {
+    let Mention { tokens, index, path, kind, targets, .. } = mention;
+    let is_named = path.iter().any(|name| OUTLETS.contains(name));
+    if !is_named || is_member(tokens, *index) || tokens.behind(*index, 1) == "fn" {
         return false;
     }
-    let is_foreign = targets.iter().any(|&id| graph[id].kind == ItemKind::Foreign);
-    if !PRINTING_MACROS.contains(&mention.last_name()) {
-        // An unknown name is a variable or a variant, unless a macro or a glob makes it std's.
-        let may_be_stds = || {
-            matches!(mention.kind, MentionKind::Word | MentionKind::Member)
-                || !graph.foreign_globs(node, path[0]).is_empty()
-        };
-        let is_outlet = path.iter().any(|name| OUTLETS.contains(name))
-            || path.len() > 1 && path.contains(&"fs");
-        return path.iter().any(|name| procedural.contains(name))
-            || is_outlet && (is_foreign || targets.is_empty() && may_be_stds());
-    }
-    let hides_stds =
-        |&id: &NodeId| graph[id].kind == ItemKind::MacroRules && !graph[id].is_conditional;
-    match mention.kind {
-        MentionKind::Path | MentionKind::Member => false,
-        _ if path.len() == 1 => !targets.iter().any(hides_stds),
-        _ => is_foreign || targets.is_empty(),
+    let is_sure_macro = |&id: &NodeId| graph[id].kind == MacroRules && !graph[id].is_conditional;
+    match (&path[..], kind) {
+        // These two are a function and a variable of the program's own.
+        ([.., "print" | "println"], MentionKind::Path | MentionKind::Member) => false,
+        (["fs"], MentionKind::Path | MentionKind::Word) => false,
+        (["print" | "println"], _) => !targets.iter().any(is_sure_macro),
+        // An unknown name is a variable or a variant, unless a glob makes it std's.
+        (_, MentionKind::Path) if targets.is_empty() => {
+            !graph.foreign_globs(node, path[0]).is_empty()
+        }
+        _ => targets.is_empty() || targets.iter().any(|&id| graph[id].kind == ItemKind::Foreign),
     }
 }
 
 /// Foreign functions, such as `putchar`, may do anything.
-fn is_extern_block(tokens: &[Token], index: usize) -> bool {
-    tokens[index].text == "extern" && [1, 2].iter().any(|gap| tokens.text(index + gap) == "{")
+fn is_extern_block(at: At) -> bool {
+    at.text() == "extern" && (at.ahead(1) == "{" || at.ahead(2) == "{")
 }
 
-fn provided_in_use(graph: &Graph, used: &[bool]) -> Vec<CrateId> {
-    let mut crates = graph.crates();
-    crates.retain(|&krate| graph.unit(krate).is_provided && used[krate.root()]);
-    crates
-}
-
-/// The names in a provided crate are not resolved, so any of the words anywhere in it counts.
-fn provided_may_write(graph: &Graph, krate: CrateId, procedural: &[Name]) -> bool {
-    graph.unit(krate).is_proc_macro
-        || graph.sources.provided_may_have(krate, &mut |tokens, index| {
-            let name = tokens[index].name();
-            // An `include!` that is left reads what a build script has made.
-            let is_word = matches!(name, "fs" | "include")
-                || [&PRINTING_MACROS[..], &OUTLETS, procedural]
-                    .iter()
-                    .any(|words| words.contains(&name));
-            is_word || is_extern_block(tokens, index)
-        })
-}
-
-/// The procedural macros that a provided crate may pass on, such as `fastout`. They may write any
-/// code. `None` if the source of some cannot be read.
-fn procedural_macros(graph: &Graph, used: &[bool]) -> Option<Vec<Name>> {
+/// The procedural macros that a provided crate may pass on, such as `fastout`: they may write any
+/// code. `None` if a provided crate itself may write. Its names are not resolved, so any of the
+/// words anywhere in it counts.
+fn procedural_macros(graph: &Graph, used: &Subset) -> Option<Vec<Name>> {
+    let provided =
+        graph.select_crates(&|krate| graph.unit(krate).is_provided && used.nodes[krate.root()]);
     let mut names = Vec::new();
-    if provided_in_use(graph, used).is_empty() {
-        return Some(names);
-    }
-    for krate in graph.crates().into_iter().filter(|&krate| graph.unit(krate).is_proc_macro) {
-        graph.sources.outside_code(krate)?.each(&mut |tokens, index| {
-            let token = &tokens[index];
-            if [2, 1].map(|distance| tokens.behind(index, distance)) == ["pub", "fn"]
-                && token.kind == TokenKind::Ident
-            {
-                names.push(token.name());
-            } else if tokens.behind(index, 1) == "proc_macro_derive" {
-                names.push(token.inner().text(0));
-            }
+    for krate in
+        graph.select_crates(&|krate| graph.unit(krate).is_proc_macro && !provided.is_empty())
+    {
+        graph.sources.outside_code(krate)?.each(&mut |at| match [at.behind(2), at.behind(1)] {
+            ["pub", "fn"] => names.push(at.token().name()),
+            [_, "proc_macro_derive"] => names.push(at.token().inner().text(0)),
+            _ => {}
         });
     }
-    Some(names)
+    // An `include!` that is left reads what a build script has made.
+    let words = [&OUTLETS[..], &["include"], &names].concat();
+    let mut may_write = |at: At| words.contains(&at.token().name()) || is_extern_block(at);
+    let is_quiet = |krate| {
+        !graph.unit(krate).is_proc_macro && !graph.sources.provided_may_have(krate, &mut may_write)
+    };
+    provided.into_iter().all(is_quiet).then_some(names)
 }
 
 #[cfg(test)]

@@ -102,3 +102,60 @@ fn a_git_dependency_bundles() {
     let mut judge = sandbox.scripts(&["judge"]);
     crate::sandbox::Run::of(judge.env("CARGO_HOME", sandbox.root.join("home"))).expect(0, &["AC"]);
 }
+
+/// `app` has `cp-io` and a library, and these statements between two lines of the writer's.
+fn around_the_writer(statements: &str, library: &str) -> Sandbox {
+    let main = format!(
+        "fn main() {{ cp_io::run(|_, output| {{ output.line(1); {statements} output.line(3); Ok(()) }}) }}"
+    );
+    let sandbox = Sandbox::with_cp_io(&main);
+    sandbox.write("app/Cargo.toml", sandbox.read("app/Cargo.toml") + "lib.path = \"../lib\"\n");
+    sandbox.package("lib", "");
+    sandbox.write("lib/src/lib.rs", library);
+    sandbox
+}
+
+#[test]
+fn output_beside_the_writer_comes_out_in_order() {
+    let renamed = "use std::io::{stdout as sink, Write};
+        pub fn say() { writeln!(sink(), \"2\").unwrap() }";
+    let by_macro = "#[macro_export] macro_rules! say { ($m:ident) => { $m!(\"2\\n\") } }";
+    for (statements, library) in
+        [("println!(\"2\");", ""), ("lib::say();", renamed), ("lib::say!(print);", by_macro)]
+    {
+        let sandbox = around_the_writer(statements, library);
+        sandbox.test("order", "-", "1\n2\n3\n");
+        sandbox.run(&["judge"]).expect(0, &["AC"]).without("warning");
+        assert!(sandbox
+            .read("target/bundles/app.rs")
+            .contains("is_sole_writer() -> bool { false }"));
+    }
+}
+
+#[test]
+fn a_writer_that_is_alone_keeps_its_buffer_at_every_level_of_pruning() {
+    let library = "pub fn two() -> u8 { dbg!(2) } pub fn unused() { println!() }";
+    let sandbox = around_the_writer("eprintln!(); output.line(lib::two());", library);
+    sandbox.test("order", "-", "1\n2\n3\n");
+    for arguments in [&["judge"][..], &["judge", "--keep-unused"]] {
+        sandbox.run(arguments).expect(0, &["AC"]).without("warning");
+        assert!(sandbox
+            .read("target/bundles/app.rs")
+            .contains("is_sole_writer() -> bool { true }"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_to_the_solution_lints_no_library_again() {
+    let sandbox = with_library("", PLAIN);
+    sandbox.package("lib", "edition = \"2018\"");
+    let log = sandbox.root.join("calls");
+    let spy =
+        sandbox.script("spy", &format!("echo \"$*\" >>'{}'\nexec rustc \"$@\"", log.display()));
+    for main in ["fn main() { lib::answer(); }", "fn main() { lib::Answer(2); }"] {
+        sandbox.write("app/src/main.rs", main);
+        crate::sandbox::Run::of(sandbox.scripts(&["bundle"]).env("RUSTC", &spy)).expect(0, &[]);
+        assert_eq!(sandbox.read("calls").matches("--force-warn=array_into_iter").count(), 1);
+    }
+}

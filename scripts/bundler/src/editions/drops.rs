@@ -7,74 +7,74 @@
 //!
 //! A guard is a value whose drop can be seen. Without types, it is known by the names that make it.
 
-use crate::ids::{CrateId, SOLUTION};
-use crate::resolve::{Graph, Node};
-use crate::syntax::item::ItemKind;
-use crate::syntax::{Name, Token, Tokens};
+use crate::resolve::Node;
+use crate::syntax::{ItemKind, Name, Token, Tokens};
+use crate::{CrateId, Graph, Subset, SOLUTION};
 
 /// Parts of std, each with the names that get a guard from it.
-const STD_GUARDS: [(&str, &[&str]); 7] = [
-    ("RefCell", &["borrow", "borrow_mut", "try_borrow", "try_borrow_mut", "Ref", "RefMut"]),
-    ("Mutex", &["lock", "try_lock", "MutexGuard"]),
-    ("RwLock", &["read", "write", "try_read", "try_write", "RwLockReadGuard", "RwLockWriteGuard"]),
-    ("stdin", &["lock", "StdinLock"]),
-    ("BufWriter", &["BufWriter"]),
-    ("LineWriter", &["LineWriter"]),
-    ("mpsc", &["channel", "sync_channel", "clone", "Sender", "SyncSender", "Receiver"]),
+const STD_GUARDS: [(&str, &str); 7] = [
+    ("RefCell", "borrow borrow_mut try_borrow try_borrow_mut Ref RefMut"),
+    ("Mutex", "lock try_lock MutexGuard"),
+    ("RwLock", "read write try_read try_write RwLockReadGuard RwLockWriteGuard"),
+    ("stdin", "lock StdinLock"),
+    ("BufWriter", "BufWriter"),
+    ("LineWriter", "LineWriter"),
+    ("mpsc", "channel sync_channel clone Sender SyncSender Receiver"),
 ];
 
 #[derive(Default)]
 pub struct Drops {
     /// The types, functions and methods that make a guard.
     guards: Vec<Name>,
-    /// The crates with an `impl Drop`. That of `cp-io` is on a writer that it only lends out.
-    pub destructors: Vec<CrateId>,
+    /// Whether the library's generic code may be given a type with a `Drop` of the program's own.
+    pub may_be_given_destructor: bool,
     /// Whether a library has an `Rc`, and some code asks how many owners one has.
     pub counts_references: bool,
-    pub has_boxed_slice: bool,
+    pub has_box: bool,
 }
 
 impl Drops {
-    pub fn new(graph: &Graph, used: &[bool]) -> Self {
-        let mut drops = Self::default();
-        if graph
-            .order
-            .iter()
-            .all(|&krate| graph.unit(krate).edition == graph.unit(SOLUTION).edition)
-        {
-            return drops;
-        }
-        let mut nodes: Vec<&Node> =
-            graph.nodes.iter().zip(used).filter(|each| *each.1).map(|each| each.0).collect();
-        nodes.retain(|node| graph.unit(node.krate).name != "cp_io");
-        let mentions: Vec<_> = nodes.iter().flat_map(|node| &node.mentions).collect();
-        let has = |word: &str| mentions.iter().any(|mention| mention.path.contains(&word));
+    /// As they concern the code of one library.
+    pub fn new(graph: &Graph, used: &Subset, library: CrateId) -> Self {
+        // The one `Drop` of `cp-io` is on a writer that it only lends out.
+        let ids = graph.select(&|id| used.nodes[id] && graph.unit(graph[id].krate).name != "cp_io");
+        let mut nodes: Vec<&Node> = ids.iter().map(|&id| &graph[id]).collect();
+        let has = |word| nodes.iter().any(|node| node.mentions_word(word));
+        let mut drops = Self { has_box: has("Box") || has("into_boxed_slice"), ..Self::default() };
         for (_, names) in STD_GUARDS.iter().filter(|(part, _)| has(part)) {
-            drops.guards.extend(names.iter().filter(|name| has(name)));
+            drops.guards.extend(names.split(' ').filter(|name| has(name)));
         }
-        drops.has_boxed_slice = has("Box") || has("into_boxed_slice");
 
-        let is_shared = |path: &[Name]| path.contains(&"Rc") || path.contains(&"Arc");
-        let has_rc = |node: &&Node| {
-            node.krate != SOLUTION && node.mentions.iter().any(|each| is_shared(&each.path))
+        let is_shared = |node: &Node| node.mentions_word("Rc") || node.mentions_word("Arc");
+        let asks = |node: &&Node| {
+            is_shared(node) && (node.mentions_word("get_mut") || node.mentions_word("into_inner"))
         };
-        drops.counts_references = nodes.iter().any(has_rc)
-            && mentions.iter().any(|mention| match mention.last_name() {
-                "upgrade" | "strong_count" | "weak_count" | "try_unwrap" => true,
-                "get_mut" | "into_inner" => is_shared(&mention.path),
-                _ => false,
-            });
+        drops.counts_references =
+            nodes.iter().any(|node| node.krate != SOLUTION && is_shared(node))
+                && (["upgrade", "strong_count", "try_unwrap"].into_iter().any(has)
+                    || nodes.iter().any(asks));
         if drops.counts_references {
             drops.guards.extend(["Rc", "Arc", "clone", "upgrade"]);
         }
 
         for node in &nodes {
-            if let Some(header) = node.impl_header().filter(|header| header.trait_part.has("Drop"))
-            {
-                drops.destructors.push(node.krate);
+            let Some(header) = node.impl_header() else { continue };
+            if header.trait_part.has("Drop") {
                 drops.guards.extend(header.type_head().last().map(Token::name));
+                // Those of a published crate are for its own use.
+                drops.may_be_given_destructor |=
+                    node.krate != library || !graph.unit(library).is_from_registry;
             }
         }
+        // A name such as `next` or `Item` says nothing, as every impl of its trait has it.
+        let is_of_trait = |node: &Node| {
+            node.parent
+                .and_then(|id| graph[id].impl_header())
+                .is_some_and(|header| header.has_trait())
+        };
+        nodes.retain(|node| {
+            !is_of_trait(node) && (node.krate == library || graph.depends(library, node.krate))
+        });
         while let Some(index) = nodes.iter().position(|node| drops.makes_guard(value_type(node))) {
             drops.guards.push(nodes.swap_remove(index).name);
         }
@@ -86,7 +86,7 @@ impl Drops {
     }
 
     pub fn makes_guard(&self, code: &[Token]) -> bool {
-        code.find(&mut |tokens, index| self.guards.contains(&tokens[index].name())).is_some()
+        code.any(&mut |at| self.guards.contains(&at.token().name()))
     }
 }
 

@@ -33,11 +33,10 @@ pub fn rewrite(group: &mut Group, edition: u16) {
             return;
         }
         let tokens = &at.tokens[at.index..];
-        let Some(Parts { equals, block, end }) =
-            parts(tokens).filter(|parts| parts.end > parts.block + 1)
-        else {
+        let Some(Parts { equals, block, end }) = parts(tokens) else { return };
+        if end == block + 1 || is_place(&tokens[equals + 1..block]) {
             return;
-        };
+        }
         let mut form = Group::of(code(if edition < 2024 { BEFORE_2024 } else { IN_2024 }));
         walk(&mut form, &mut |slot| {
             let range = match slot.text() {
@@ -60,6 +59,17 @@ pub fn rewrite(group: &mut Group, edition: u16) {
 /// Whether the tokens start with an `if let` that `rewrite` cannot take apart.
 pub fn is_unclear(tokens: &[Token]) -> bool {
     tokens.text(1) == "let" && parts(tokens).is_none()
+}
+
+/// Whether an expression is like `&self.next[0]`, and so has no temporaries.
+fn is_place(expression: &[Token]) -> bool {
+    let is_step = |token: &Token| match token.text {
+        "[" => is_place(token.inner()),
+        text => {
+            token.kind != TokenKind::Punct && !text.starts_with(char::is_uppercase) || text == "."
+        }
+    };
+    expression.iter().skip_while(|token| matches!(token.text, "&" | "*")).all(is_step)
 }
 
 fn parts(tokens: &[Token]) -> Option<Parts> {
@@ -106,12 +116,12 @@ mod tests {
     use crate::testing::assert_rewrites;
 
     #[test]
-    fn chains_and_nested_ones_become_matches_and_one_without_else_stays() {
+    fn chains_and_nested_ones_become_matches_and_one_without_else_or_temporaries_stays() {
         assert_rewrites(
             &|group| rewrite(group, 2021),
-            "if a {} else if let S { b: 1..=2 } = unsafe { c } { if let D = e {} }
+            "if a {} else if let S { b: 1..=2 } = unsafe { c } { if let D = e() {} if let D = &e.f[0] {} else {} }
              else if let F = m! {} { g } else if h { i } else { j } k",
-            "if a {} else { match unsafe { c } { S { b: 1..=2 } => { if let D = e {} }
+            "if a {} else { match unsafe { c } { S { b: 1..=2 } => { if let D = e() {} if let D = &e.f[0] {} else {} }
              _ => match m! {} { F => { g } _ => if h { i } else { j } } } } k",
         );
     }

@@ -1,111 +1,107 @@
-//! Prepares the libraries for rustc's migration lints, which the caller runs, and judges what they
+//! Prepares the libraries for rustc's migration lints, which the caller runs, and acts on what they
 //! find. Each library is linted as a crate of its own, in the older of the two editions.
 //!
 //! ```text
 //! pub fn used() { [1u8].into_iter() }      `array_into_iter`: refused
 //! pub fn unused() { [1u8].into_iter() }    the same finding, which does not count
+//! extern "C" { .. }                   =>   unsafe extern "C" { .. }      as rustc suggests
 //! ```
 
 use cp_toolchain::Finding;
 
-use super::{
-    advice_to_match, refuse, BIND_FIELD, BIND_TAIL, FORMAT_PANIC, NAME_FRAGMENT, NAME_ITERATOR,
-};
-use crate::ids::{CrateId, SOLUTION};
-use crate::print::{Listing, Printer, Spacing};
-use crate::prune::Pruning;
-use crate::refusal::{manifest, Refusal};
-use crate::syntax::{walk, Group, Origin};
-use crate::{Bundle, Recipe};
+use super::drops::Drops;
+use super::{BIND_FIELD, BIND_TAIL, FORMAT_PANIC, NAME_ITERATOR};
+use crate::print::{Printer, Spacing};
+use crate::refusal::manifest;
+use crate::syntax::{walk, Token};
+use crate::{Bundle, CrateId, Listing, Pruning, Recipe, Refusal, SOLUTION};
+
+pub struct LintedLibrary {
+    /// Its place among the units.
+    pub unit: usize,
+    pub listing: Listing,
+    /// Each token, after the offset of its first byte.
+    tokens: Vec<(usize, Token)>,
+}
 
 impl Bundle<'_> {
-    /// The used libraries of other editions and those that they need, each by its place among the
-    /// units and after its dependencies. A whole one changes less often, but may not compile.
-    pub fn libraries_to_lint(&self, is_whole: bool) -> Vec<(usize, Listing)> {
+    /// The used libraries of other editions and those that they need, each after its dependencies.
+    /// Under `Pruning::None` their text changes less often, but may not compile.
+    pub fn libraries_to_lint(&self, pruning: Pruning) -> Vec<LintedLibrary> {
         let graph = &self.graph;
         let mut crates: Vec<CrateId> = Vec::new();
-        for &krate in graph.order.iter().rev() {
-            let depends = |&user: &CrateId| {
-                graph.unit(user).dependencies.iter().any(|each| each.1 == krate.0)
-            };
-            let is_wanted = self.used.nodes[krate.root()] && self.has_other_edition(krate)
-                || crates.iter().any(depends);
-            if is_wanted && self.linked.libraries.iter().any(|library| library.krate == krate) {
+        for &krate in graph.order.iter().rev().filter(|krate| self.libraries.contains(krate)) {
+            let differs = graph.unit(krate).edition != graph.unit(SOLUTION).edition;
+            if differs && self.used.nodes[krate.root()]
+                || crates.iter().any(|&user| graph.depends(user, krate))
+            {
                 crates.push(krate);
             }
         }
-        if crates.is_empty() {
-            return Vec::new();
-        }
-        let whole = self.subset(&Recipe::new(Pruning::None));
-        let removed = if is_whole { &whole.removed_tokens } else { &self.used.removed_tokens };
+        let is_whole = pruning == Pruning::None && !crates.is_empty();
+        let whole = is_whole.then(|| self.subset(&Recipe::new(pruning)));
         let print = |&krate: &CrateId| {
-            let mut root =
-                graph.sources.crates[krate].root.clone().unwrap_or(Group::of(Vec::new()));
-            let builtins = graph.sources.builtins(krate, None);
+            let (mut root, builtins) =
+                (graph.sources.copy(krate), graph.sources.builtins(krate, None));
             walk(&mut root, &mut |at| builtins.settle(at));
-            let mut printer = Printer::leaving_out(removed);
+            let mut printer = Printer::new(&whole.as_ref().unwrap_or(&self.used).removed_tokens);
+            printer.offsets = Some(Vec::new());
             printer.tokens(&root.tokens, Spacing::Kept);
             printer.end_line();
-            (krate.0, printer.listing)
+            LintedLibrary {
+                unit: krate.0,
+                listing: printer.listing,
+                tokens: printer.offsets.unwrap_or_default(),
+            }
         };
         crates.iter().rev().map(print).collect()
     }
 
-    /// Refuses a finding in `library`, if that is in used code and the change could be seen.
-    pub fn judge_finding(&self, finding: &Finding, library: &Listing) -> Result<(), Refusal> {
-        let (graph, krate) = (&self.graph, CrateId(finding.unit));
-        // A type parameter counts for the lint, though few programs have a `Drop` to put there.
-        // That of a published crate is for its own use.
-        let may_be_given = |&owner: &CrateId| owner != krate || !graph.unit(krate).is_from_registry;
-        let can_be_seen =
-            finding.names_destructor || self.drops.destructors.iter().any(may_be_given);
-        let remedy = match finding.lint {
-            "tail_expr_drop_order" if !can_be_seen => return Ok(()),
-            "tail_expr_drop_order" => BIND_TAIL,
-            "array_into_iter" | "boxed_slice_into_iter" => NAME_ITERATOR,
-            "non_fmt_panics" => FORMAT_PANIC,
-            "rust_2021_incompatible_closure_captures" => BIND_FIELD,
-            "rust_2021_incompatible_or_patterns" => NAME_FRAGMENT,
-            "rust_2021_prelude_collisions" | "rust_2024_prelude_collisions" => {
-                "call the method by its trait's name"
+    /// Adds the fixes among `findings` to `recipe`, and refuses a change that could be seen.
+    pub fn heed(
+        &self,
+        library: &LintedLibrary,
+        findings: &[Finding],
+        recipe: &mut Recipe,
+    ) -> Result<(), Refusal> {
+        let (krate, tokens) = (CrateId(library.unit), &library.tokens);
+        let from = |offset: usize| &tokens[tokens.partition_point(|(start, _)| *start < offset)..];
+        let drops = Drops::new(&self.graph, &self.used, krate);
+        for Finding { lint, offsets, fix, names_destructor } in findings {
+            if let (Some(text), &[start, end]) = (fix, &offsets[..]) {
+                let replaced = from(start).iter().take_while(|(offset, _)| *offset < end);
+                recipe.fixes.extend(replaced.map(|(_, token)| (token.id, None)));
+                recipe
+                    .fixes
+                    .extend(from(end).first().map(|(_, next)| (next.id, Some(text.clone()))));
+                continue;
             }
-            _ => "write out the type `()`",
-        };
-        let places: Vec<Origin> =
-            finding.lines.iter().filter_map(|&line| library.origin(line)).collect();
-        let is_used = |&place: &Origin| {
-            let items = graph.items_at(place);
-            items.is_empty() || items.iter().any(|&id| self.used.nodes[id])
-        };
-        if !self.used.nodes[krate.root()] || !places.iter().all(is_used) {
-            return Ok(());
+            let remedy = match *lint {
+                // It fires on any generic value, though few programs have a `Drop` to put there.
+                "tail_expr_drop_order" if !names_destructor && !drops.may_be_given_destructor => {
+                    continue
+                }
+                "tail_expr_drop_order" => BIND_TAIL,
+                "array_into_iter" | "boxed_slice_into_iter" => NAME_ITERATOR,
+                "non_fmt_panics" => FORMAT_PANIC,
+                "rust_2021_incompatible_closure_captures" => BIND_FIELD,
+                "never_type_fallback_flowing_into_unsafe" => "write out the type `()`",
+                _ => "call the method by its trait's name",
+            };
+            let places: Vec<&Token> =
+                offsets.iter().filter_map(|&at| Some(&from(at).first()?.1)).collect();
+            if !places.is_empty() && places.iter().all(|token| self.used.has_token(token.id)) {
+                let problem = format!("behaves differently (`{lint}`)");
+                return Err(self.graph.refuse_edition(krate, places[0].origin, &problem, remedy));
+            }
         }
-        let place = places.first().copied().unwrap_or(manifest(graph.unit(krate)));
-        Err(refuse(graph, krate, place, &format!(" (`{}`)", finding.lint), remedy))
+        Ok(())
     }
 
-    /// Of a library that the lints could not be run on, though the bundle compiles.
-    pub fn refuse_unlinted(&self, unit: usize) -> Refusal {
-        let library = self.graph.unit(CrateId(unit));
-        let cause = "it does not compile apart from the solution, so what editions change in it \
-            cannot be checked; give all the crates one edition";
-        self.graph.refuse(CrateId(unit), manifest(library), cause)
-    }
-
-    /// Of a library that has `errors` in the solution's edition, and none in its own.
-    pub(crate) fn refuse_errors(&self, krate: CrateId, place: Origin, errors: &str) -> Refusal {
-        let library = self.graph.unit(krate);
-        let cause = format!(
-            "it is on edition {} and does not compile as the solution's {}; {}",
-            library.edition,
-            self.graph.unit(SOLUTION).edition,
-            advice_to_match(library)
-        );
-        self.graph.refuse(krate, place, &cause).with_errors(errors)
-    }
-
-    pub(crate) fn has_other_edition(&self, krate: CrateId) -> bool {
-        self.graph.unit(krate).edition != self.graph.unit(SOLUTION).edition
+    /// The refusal of a library that has `errors` when it is linted, if its edition is to blame.
+    pub fn explain_lint_errors(&self, library: &LintedLibrary, errors: &str) -> Option<Refusal> {
+        let (graph, krate) = (&self.graph, CrateId(library.unit));
+        let is_newer = graph.unit(krate).edition > graph.unit(SOLUTION).edition;
+        is_newer.then(|| graph.refuse_errors(krate, manifest(graph.unit(krate)), errors))
     }
 }

@@ -1,7 +1,6 @@
 //! How far a fragment such as `$t:ty` reaches, told without a parser by what may follow it.
 
-use crate::syntax::item::item_at;
-use crate::syntax::{Group, Token, TokenKind, Tokens};
+use crate::syntax::{item_at, Group, Token, TokenKind, Tokens};
 
 /// The delimiter of a fragment that one macro passes to the next. No source has it.
 pub const WRAPPED: &str = "\0";

@@ -12,8 +12,7 @@ mod fragments;
 #[cfg(test)]
 mod tests;
 
-use crate::syntax::neighbours::GroupKind;
-use crate::syntax::{Group, Name, Token, TokenKind, Tokens};
+use crate::syntax::{Group, GroupKind, Name, Token, TokenKind, Tokens};
 use fragments::WRAPPED;
 
 /// What a variable of a rule matched.
@@ -215,9 +214,9 @@ fn capture_at<'a>(
 
 fn variables(tokens: &[Token]) -> Vec<Name> {
     let mut names = Vec::new();
-    tokens.each(&mut |tokens, index| {
-        if tokens[index].kind == TokenKind::Ident && tokens.behind(index, 1) == "$" {
-            names.push(tokens[index].name());
+    tokens.each(&mut |at| {
+        if at.token().kind == TokenKind::Ident && at.behind(1) == "$" {
+            names.push(at.token().name());
         }
     });
     names

@@ -7,8 +7,7 @@
 //! ```
 
 use crate::print::text_of;
-use crate::syntax::item::header_length;
-use crate::syntax::{code, split_at_commas, walk, Group, Tokens};
+use crate::syntax::{code, header_length, split_at_commas, walk, Group, Tokens};
 
 const ONLY_FOR_ROOTS: [&str; 6] =
     ["no_std", "no_main", "crate_name", "crate_type", "type_length_limit", "macro_use"];

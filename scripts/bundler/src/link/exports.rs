@@ -16,17 +16,16 @@
 
 use super::patches::Patches;
 use super::Linker;
-use crate::ids::NodeId;
 use crate::print::text_of;
-use crate::resolve::Graph;
-use crate::syntax::item::{is_boundary, spelling, ItemKind};
-use crate::syntax::neighbours::{attribute_before, rules_start};
-use crate::syntax::{code, Token, Tokens, Visit};
+use crate::syntax::{
+    attribute_before, code, is_boundary, rules_start, spelling, ItemKind, Token, Tokens, Visit,
+};
+use crate::{Graph, NodeId};
 
 impl Linker<'_> {
     pub(super) fn rename_exported_macros(&self, patches: &mut Patches) {
         let graph = self.graph;
-        for id in graph.ids().into_iter().filter(|&id| graph[id].is_exported_macro()) {
+        for id in graph.select(&|id| graph[id].is_exported_macro()) {
             let node = &graph[id];
             let Some(library) = self.modules.name(node.krate) else { continue };
             let (conditions, name) = (conditions(graph, id), spelling(node.name));

@@ -16,11 +16,9 @@ use std::collections::HashSet;
 use super::patches::Patches;
 use super::paths::import_as;
 use super::Linker;
-use crate::ids::{NodeId, TokenId, SOLUTION};
-use crate::refusal::Refusal;
-use crate::resolve::{Graph, Mention, MentionKind, Namespace};
-use crate::syntax::item::{spelling, ItemKind};
-use crate::syntax::{Name, Tokens};
+use crate::resolve::{Mention, MentionKind, Namespace};
+use crate::syntax::{spelling, At, ItemKind, Name, Tokens};
+use crate::{Graph, NodeId, Refusal, TokenId, SOLUTION};
 
 struct Supplier<'a> {
     graph: &'a Graph<'a>,
@@ -33,12 +31,9 @@ struct Supplier<'a> {
 impl Linker<'_> {
     pub(super) fn supply_imports(&self, patches: &mut Patches) -> Result<(), Refusal> {
         let graph = self.graph;
-        let mut mentions = graph.mentions();
-        mentions.retain(|&(id, _)| {
-            graph[id].krate == SOLUTION || self.modules.name(graph[id].krate).is_some()
-        });
+        let is_in_bundle = |krate| krate == SOLUTION || self.modules.name(krate).is_some();
         let mut supplier = Supplier { graph, linker: self, patches, std_calls: HashSet::new() };
-        for &(id, mention) in mentions.iter().filter(|(id, _)| self.used.nodes[*id]) {
+        for (id, mention) in self.used.mentions(graph) {
             if mention.kind == MentionKind::Call
                 && mention.path.len() == 1
                 && mention.targets.is_empty()
@@ -46,7 +41,7 @@ impl Linker<'_> {
                 supplier.std_calls.insert((graph.module_of(id), mention.path[0]));
             }
         }
-        for (id, mention) in mentions {
+        for (id, mention) in graph.mentions(&|id| is_in_bundle(graph[id].krate)) {
             if let (Err(cause), true) = (supplier.supply(id, mention), self.used.nodes[id]) {
                 return Err(graph.refuse(graph[id].krate, graph[id].site(mention).origin, &cause));
             }
@@ -97,12 +92,13 @@ impl Supplier<'_> {
         let Some(source) = graph[glob].glob_source.filter(|&source| source != graph.std()) else {
             return graph.std_glob_has(glob, name) != Some(false);
         };
-        graph.unit(graph[source].krate).is_provided
-            && graph.sources.provided_may_have(graph[source].krate, &mut |tokens, index| {
-                tokens[index].name() == name
-                    && matches!(tokens.behind(index, 1), "mod" | "as" | "crate" | "use" | "::")
-                    && matches!(tokens.text(index + 1), "{" | ";" | "," | "")
-            })
+        let mut declares = |at: At| {
+            at.token().name() == name
+                && matches!(at.behind(1), "mod" | "as" | "crate" | "use" | "::")
+                && matches!(at.ahead(1), "{" | ";" | "," | "")
+        };
+        let krate = graph[source].krate;
+        graph.unit(krate).is_provided && graph.sources.provided_may_have(krate, &mut declares)
     }
 
     fn exported_macro(

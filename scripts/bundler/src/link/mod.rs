@@ -18,19 +18,14 @@ mod patches;
 mod paths;
 mod rules;
 
-use crate::editions::{self, Drops};
-use crate::ids::{CrateId, NodeId, TokenId, SOLUTION};
-use crate::prune::Subset;
-use crate::refusal::Refusal;
-use crate::resolve::{Graph, MentionKind};
+use crate::resolve::{Mention, MentionKind};
 use crate::stdout::cp_io_crates;
-use crate::syntax::item::spelling;
-use crate::syntax::neighbours::GroupKind;
-use crate::syntax::{code, try_walk, Group, Token};
+use crate::syntax::{code, spelling, try_walk, Group, GroupKind, Token};
+use crate::{CrateId, Graph, NodeId, Refusal, Subset, TokenId, SOLUTION};
 use modules::Modules;
-use patches::Patches;
+pub use patches::Patches;
 use paths::CratePaths;
-pub use rules::Callers;
+use rules::Callers;
 
 /// The whole program as one crate.
 pub struct Linked {
@@ -51,59 +46,58 @@ pub struct Library {
 }
 
 /// What the passes consult.
-struct Linker<'a> {
-    graph: &'a Graph<'a>,
-    used: &'a Subset,
+pub struct Linker<'a> {
+    pub graph: &'a Graph<'a>,
+    pub used: &'a Subset,
+    pub callers: Callers,
     modules: Modules,
     /// For each crate.
     paths: Vec<CratePaths>,
-    callers: Callers,
 }
 
-pub fn link(
-    graph: &Graph,
-    libraries: &[CrateId],
-    used: &Subset,
-    drops: &Drops,
-    is_sole_writer: bool,
-) -> Result<Linked, Refusal> {
-    let modules = Modules::new(graph, libraries);
-    let paths =
-        graph.crates().into_iter().map(|krate| CratePaths::new(graph, &modules, krate)).collect();
-    let linker = Linker { graph, used, modules, paths, callers: Callers::new(graph, used) };
-    linker.check_calls()?;
+impl<'a> Linker<'a> {
+    pub fn new(graph: &'a Graph, used: &'a Subset, libraries: &[CrateId]) -> Self {
+        let modules = Modules::new(graph, libraries);
+        let crates = graph.select_crates(&|_| true).into_iter();
+        let paths = crates.map(|krate| CratePaths::new(graph, &modules, krate)).collect();
+        Self { graph, used, callers: Callers::new(graph, used), modules, paths }
+    }
 
-    let mut patches = Patches::new(graph.sources.last_token);
-    linker.rename_exported_macros(&mut patches);
-    linker.supply_imports(&mut patches)?;
-    for krate in cp_io_crates(graph) {
-        let functions = graph[krate.root()].bindings("is_sole_writer").iter();
-        for body in functions.filter_map(|&function| graph[function].body_token()) {
-            patches.replace(body, format!("{{ {is_sole_writer} }}"));
+    pub fn link(&self, is_sole_writer: bool) -> Result<Linked, Refusal> {
+        let graph = self.graph;
+        self.check_calls()?;
+        self.check_file_modules()?;
+        let mut patches = Patches::new(graph.sources.last_token);
+        self.rename_exported_macros(&mut patches);
+        self.supply_imports(&mut patches)?;
+        for krate in cp_io_crates(graph) {
+            let functions = graph[krate.root()].bindings("is_sole_writer").iter();
+            for body in functions.filter_map(|&function| graph[function].body_token()) {
+                patches.replace(body, format!("{{ {is_sole_writer} }}"));
+            }
         }
+
+        let mut solution = self.rewrite(SOLUTION, &patches)?;
+        let mut libraries = Vec::new();
+        for krate in graph.select_crates(&|_| true) {
+            let Some(module) = self.modules.name(krate) else { continue };
+            no_std::check(graph, krate, self.used)?;
+            self.pin_specifiers(krate, &mut patches)?;
+            let mut root = self.rewrite(krate, &patches)?;
+            self.carry_over(&mut root, krate)?;
+            attributes::move_to_root(&mut root, &mut solution);
+            let allowed = attributes::lints_to_allow(&mut solution).join(", ");
+            let heading = format!("\n// {}\n#[allow({allowed})]\n", title(graph, krate));
+            let mut tokens = code(format!("pub mod {}", spelling(module)));
+            tokens.push(root.enclose(" {}"));
+            libraries.push(Library { krate, heading, tokens });
+        }
+        let libraries_go_first = self.solution_macro_would_leak();
+        Ok(Linked { solution, libraries, libraries_go_first, additions: patches.additions })
     }
 
-    let mut solution = linker.rewrite(SOLUTION, &patches)?;
-    let mut linked = Vec::new();
-    for &krate in libraries {
-        let mut root = linker.rewrite(krate, &patches)?;
-        no_std::check(graph, krate, used)?;
-        editions::carry_over(graph, krate, &mut root, used, drops, &linker.callers)?;
-        attributes::move_to_root(&mut root, &mut solution);
-        let allowed = attributes::lints_to_allow(&mut solution).join(", ");
-        let heading = format!("\n// {}\n#[allow({allowed})]\n", title(graph, krate));
-        let mut tokens =
-            code(format!("pub mod {}", spelling(linker.modules.name(krate).unwrap_or_default())));
-        tokens.push(root.enclose(" {}"));
-        linked.push(Library { krate, heading, tokens });
-    }
-    let libraries_go_first = linker.solution_macro_would_leak();
-    Ok(Linked { solution, libraries: linked, libraries_go_first, additions: patches.additions })
-}
-
-impl Linker<'_> {
     fn rewrite(&self, krate: CrateId, patches: &Patches) -> Result<Group, Refusal> {
-        let mut root = self.graph.sources.crates[krate].root.clone().expect("it has been loaded");
+        let mut root = self.graph.sources.copy(krate);
         self.rewrite_code(&mut root, krate, None)?;
         self.rewrite_macros(&mut root, krate)?;
         patches.apply(&mut root);
@@ -136,14 +130,11 @@ impl Linker<'_> {
     /// Textual scope runs to the end of the file, past the end of the solution.
     fn solution_macro_would_leak(&self) -> bool {
         let (graph, end) = (self.graph, TokenId(usize::MAX));
-        graph.mentions().into_iter().any(|(node, mention)| {
-            self.modules.name(graph[node].krate).is_some()
-                && matches!(
-                    mention.kind,
-                    MentionKind::Call | MentionKind::Word | MentionKind::Import
-                )
-                && mention.path.len() == 1
-                && !graph.textual_macros(SOLUTION.root(), end, mention.path[0]).is_empty()
+        let mentions = graph.mentions(&|id| self.modules.name(graph[id].krate).is_some());
+        mentions.iter().any(|(_, Mention { kind, path, .. })| {
+            !matches!(kind, MentionKind::Path | MentionKind::Member)
+                && path.len() == 1
+                && !graph.textual_macros(SOLUTION.root(), end, path[0]).is_empty()
         })
     }
 }

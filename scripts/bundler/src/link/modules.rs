@@ -5,9 +5,9 @@
 //! use gcd::gcd;     =>   pub mod gcd_lib { .. }     since the root has a `gcd` of its own
 //! ```
 
-use crate::ids::{CrateId, SOLUTION};
-use crate::resolve::{Graph, MentionKind, Namespace};
+use crate::resolve::{MentionKind, Namespace};
 use crate::syntax::{keep, Name};
+use crate::{CrateId, Graph, SOLUTION};
 
 pub struct Modules(Vec<Option<Name>>);
 

@@ -7,12 +7,9 @@
 //! Root::sqrt(x)     =>   Root::sqrt(x)
 //! ```
 
-use crate::ids::{CrateId, NodeId};
-use crate::prune::Subset;
-use crate::refusal::Refusal;
-use crate::resolve::{Graph, Node};
-use crate::syntax::item::{inner_attributes, ItemKind};
-use crate::syntax::Tokens;
+use crate::resolve::Node;
+use crate::syntax::{inner_attributes, ItemKind, Tokens};
+use crate::{CrateId, Graph, NodeId, Refusal, Subset};
 
 /// The methods of floats that `core` lacks, and those of slices that `alloc` adds.
 const FLOAT_METHODS: &str = "floor ceil round round_ties_even trunc fract mul_add div_euclid \
@@ -29,8 +26,8 @@ pub fn check(graph: &Graph, krate: CrateId, used: &Subset) -> Result<(), Refusal
     if is_linked("std") || !inner_attributes(root.tokens).any(|attribute| attribute.has("no_std")) {
         return Ok(());
     }
-    let is_used = |&id: &NodeId| used.nodes[id] && graph[id].krate == krate;
-    let nodes: Vec<&Node> = graph.ids().into_iter().filter(is_used).map(|id| &graph[id]).collect();
+    let ids = graph.select(&|id| used.nodes[id] && graph[id].krate == krate);
+    let nodes: Vec<&Node> = ids.iter().map(|&id| &graph[id]).collect();
     let is_implemented_for = |types: [&str; 2]| {
         nodes.iter().filter_map(|node| node.impl_header()).any(|header| {
             let name = header.type_head().last().map_or("", |last| last.text);

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::ids::{NodeId, TokenId};
 use crate::resolve::Node;
 use crate::syntax::{code, walk, Group, Token};
+use crate::{NodeId, TokenId};
 
 #[derive(Default)]
 pub struct Patches {

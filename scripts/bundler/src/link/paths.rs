@@ -11,11 +11,8 @@
 use std::collections::HashMap;
 
 use super::modules::Modules;
-use crate::ids::{CrateId, NodeId, SOLUTION};
-use crate::resolve::Graph;
-use crate::syntax::item::{spelling, ItemKind};
-use crate::syntax::neighbours::{attribute_before, starts_path};
-use crate::syntax::{code, Tokens, Visit};
+use crate::syntax::{attribute_before, code, spelling, starts_path, ItemKind, Tokens, Visit};
+use crate::{CrateId, Graph, NodeId, SOLUTION};
 
 /// What the outermost names of one crate mean in the bundle.
 pub struct CratePaths {

@@ -10,14 +10,10 @@
 use std::collections::HashMap;
 
 use super::{exports, Linker};
-use crate::ids::{CrateId, TokenId, SOLUTION};
 use crate::print::text_of;
-use crate::prune::Subset;
-use crate::refusal::Refusal;
-use crate::resolve::{Graph, MentionKind};
-use crate::syntax::item::ItemKind;
-use crate::syntax::neighbours::GroupKind;
-use crate::syntax::{try_walk, Group, Tokens, Visit};
+use crate::resolve::MentionKind;
+use crate::syntax::{try_walk, Group, GroupKind, ItemKind, Tokens, Visit};
+use crate::{CrateId, Graph, Refusal, Subset, TokenId, SOLUTION};
 
 /// By the group that holds a macro's rules, each crate and file with used code that calls it.
 pub struct Callers(HashMap<TokenId, Vec<(CrateId, &'static str)>>);
@@ -25,8 +21,8 @@ pub struct Callers(HashMap<TokenId, Vec<(CrateId, &'static str)>>);
 impl Callers {
     pub fn new(graph: &Graph, used: &Subset) -> Self {
         let mut all: HashMap<TokenId, Vec<_>> = HashMap::new();
-        for (id, mention) in graph.mentions() {
-            if mention.kind == MentionKind::Import || !used.nodes[id] {
+        for (id, mention) in used.mentions(graph) {
+            if mention.kind == MentionKind::Import {
                 continue;
             }
             let targets = mention.targets.iter().map(|&target| &graph[target]);

@@ -15,8 +15,9 @@ use cp_toolchain::Unit;
 
 use super::conditions;
 use super::files::folder_of;
-use crate::syntax::neighbours::{is_macro_call, std_call_start};
-use crate::syntax::{code, split_at_commas, Name, Token, Tokens, Visit};
+use crate::syntax::{
+    code, is_macro_call, split_at_commas, std_call_start, Name, Token, Tokens, Visit,
+};
 
 /// What the calls in some code depend on.
 #[derive(Clone, Copy)]

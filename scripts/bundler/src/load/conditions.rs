@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! #[cfg(test)] mod tests {}                        =>
-//! #[cfg(all(ONLINE_JUDGE, unix))] fn fast() {}     =>   #[cfg(all(all(), unix))] fn fast() {}
+//! #[cfg(all(ONLINE_JUDGE, unix))] fn fast() {}     =>   #[cfg(all(unix))] fn fast() {}
 //! let wide = cfg!(feature = "wide");               =>   let wide = true;
 //! m!(#[cfg(test)] fn a() {});                      =>   m!(#[cfg(any())] fn a() {});
 //! ```
@@ -11,9 +11,10 @@
 
 use cp_toolchain::Unit;
 
-use crate::syntax::item::{self, is_boundary};
-use crate::syntax::neighbours::{std_call_start, GroupKind};
-use crate::syntax::{code, split_at_commas, walk, Group, Token, Tokens, Visit};
+use crate::syntax::{
+    after_attributes, code, end_of_statement, inner_attributes, is_boundary, split_at_commas,
+    std_call_start, walk, Group, GroupKind, Token, Tokens, Visit,
+};
 
 /// Deletes disabled items and statements. Anything else that is disabled, such as a field, stays
 /// behind `#[cfg(any())]`, as finding its end would take a full parser. Macros are left to `link`.
@@ -36,7 +37,7 @@ pub fn remove_disabled(file: &mut Group, unit: &Unit) {
         } else if is_boundary(at.tokens, at.index)
             && is_compiled(&at.tokens[at.index..], unit) == Some(false)
         {
-            if let Some(end) = item::end_of_statement(at.tokens, at.index) {
+            if let Some(end) = end_of_statement(at.tokens, at.index) {
                 at.remove(at.index..end);
             }
         }
@@ -66,7 +67,7 @@ fn unfold(attribute: &[Token], unit: &Unit) -> Option<Vec<Vec<Token>>> {
 /// `None` if only the judge can tell.
 pub fn is_compiled(tokens: &[Token], unit: &Unit) -> Option<bool> {
     let mut is_compiled = Some(true);
-    for brackets in &tokens[..item::after_attributes(tokens, 0)] {
+    for brackets in &tokens[..after_attributes(tokens, 0)] {
         for attribute in unfold(brackets.inner(), unit).unwrap_or_default() {
             if is_false_cfg(&attribute) {
                 return Some(false);
@@ -80,7 +81,7 @@ pub fn is_compiled(tokens: &[Token], unit: &Unit) -> Option<bool> {
 
 /// Whether a file or a module's body turns itself off with `#![cfg(...)]`.
 pub fn is_disabled(body: &[Token]) -> bool {
-    item::inner_attributes(body).any(is_false_cfg)
+    inner_attributes(body).any(is_false_cfg)
 }
 
 fn is_false_cfg(attribute: &[Token]) -> bool {
@@ -126,7 +127,21 @@ pub fn decide(at: &mut Visit, unit: &Unit) {
     if let Some(value) = value {
         arguments.tokens.splice(..length, constant(value));
     }
-    walk(arguments, &mut |at| decide_option(at, unit));
+    walk(arguments, &mut |at| match at.behind(1) {
+        "all" | "any" => drop_decided_operands(at, unit),
+        _ => decide_option(at, unit),
+    });
+}
+
+/// If the value of the `all(..)` or `any(..)` at hand is open, they have no say in it.
+fn drop_decided_operands(at: &mut Visit, unit: &Unit) {
+    let is_open = evaluate(&at.tokens[at.index - 1..=at.index], unit).is_none();
+    let Some(group) = at.token().group.as_mut().filter(|_| is_open) else { return };
+    let operands = group.tokens.split_inclusive(|token| token.text == ",");
+    let is_open =
+        |operand: &&[Token]| split_at_commas(operand).any(|each| evaluate(each, unit).is_none());
+    group.tokens = operands.filter(is_open).flatten().cloned().collect();
+    group.tokens.iter_mut().take(1).for_each(|first| first.before = "");
 }
 
 /// Replaces `feature = "name"` or `ONLINE_JUDGE`. `test` is as false on the judge as it is here.
@@ -184,7 +199,7 @@ mod tests {
         assert_decides("#[cfg(test)] mod a {} #[cfg(ONLINE_JUDGE)] fn b() {}", "fn b() {}");
         assert_decides(
             r#"#[cfg(all(feature = "on", unix))] fn a() {}"#,
-            "#[cfg(all(all(), unix))] fn a() {}",
+            "#[cfg(all(unix))] fn a() {}",
         );
         assert_decides(
             r#"#[cfg_attr(feature = "on", cold, inline)] fn a() {}"#,

@@ -4,16 +4,15 @@
 //! use tree::Node;  ::tree::new()   =>   use crate::tree::Node;  crate::tree::new()    (2015)
 //! use ::{a, b::c};                 =>   use {::a, ::b::c};
 //! fn gen()                         =>   fn r#gen()                            (before 2024)
-//! ($a:expr, $b:pat)                =>   ($a:expr_2021, $b:pat_param)          (before 2021)
 //!
 //! #[macro_export(local_inner_macros)]   =>   #[macro_export]
 //! macro_rules! a { () => { b!() } }          macro_rules! a { () => { $crate::b!() } }
 //! ```
 
-use crate::syntax::neighbours::{
-    attribute_before, is_macro_call, rules_start, starts_path, GroupKind,
+use crate::syntax::{
+    attribute_before, code, is_macro_call, keep, rules_start, starts_path, walk, Group, GroupKind,
+    Token, Visit,
 };
-use crate::syntax::{code, keep, walk, Group, Token, Visit};
 
 /// `edition` is the crate's own, and `bundled` that of the bundle.
 pub fn respell(root: &mut Group, edition: u16, bundled: u16) {
@@ -21,8 +20,6 @@ pub fn respell(root: &mut Group, edition: u16, bundled: u16) {
     walk(root, &mut |at| match at.text() {
         "async" | "await" | "try" if is_new(2018) => escape(at.token()),
         "gen" if is_new(2024) => escape(at.token()),
-        "pat" if is_new(2021) && is_fragment_specifier(at) => at.token().text = "pat_param",
-        "expr" if is_new(2024) && is_fragment_specifier(at) => at.token().text = "expr_2021",
         "{" if at.behind(1) == "::" && at.behind(2) == "use" => spread_leading_colons(at),
         _ if at.kind == GroupKind::Rules => qualify_inner_macros(at),
         _ => {}
@@ -30,13 +27,6 @@ pub fn respell(root: &mut Group, edition: u16, bundled: u16) {
     if edition == 2015 {
         walk(root, &mut start_path_at_root);
     }
-}
-
-/// Whether the word at hand is the `expr` of `$name:expr`, or of `$dollar name:expr`.
-fn is_fragment_specifier(at: &Visit) -> bool {
-    at.within.matcher
-        && at.behind(1) == ":"
-        && (at.behind(3) == "$" || at.behind(4) == "$" && at.behind(3) != "(")
 }
 
 fn escape(word: &mut Token) {
@@ -123,14 +113,6 @@ mod tests {
     fn only_words_that_become_keywords_are_escaped() {
         assert_respells(2015, 2024, "try!(gen(stringify!(gen)))", "r#try!(r#gen(stringify!(gen)))");
         assert_respells(2018, 2021, "async { gen().await }", "async { gen().await }");
-    }
-
-    #[test]
-    fn a_fragment_specifier_keeps_the_meaning_of_its_edition() {
-        let before = "macro_rules! m { ($a:expr, $($b:pat)*, c: expr) => { |$a: expr| 1 } }";
-        let after = before.replacen("expr", "expr_2021", 1).replace("pat", "pat_param");
-        assert_respells(2018, 2024, before, &after);
-        assert_respells(2018, 2018, before, before);
     }
 
     #[test]

@@ -12,12 +12,11 @@ use cp_toolchain::Unit;
 
 use super::builtins::{is_builtin, Builtins};
 use super::{conditions, strip, Sources};
-use crate::ids::{CrateId, SOLUTION};
-use crate::refusal::{manifest, Refusal};
-use crate::syntax::item::{is_boundary, items};
-use crate::syntax::lexer::lex;
-use crate::syntax::neighbours::GroupKind;
-use crate::syntax::{keep, try_walk, Group, Name, Origin, Tokens, Visit};
+use crate::refusal::manifest;
+use crate::syntax::{
+    is_boundary, items, keep, lex, try_walk, Group, GroupKind, Name, Origin, Tokens, Visit,
+};
+use crate::{CrateId, Refusal, SOLUTION};
 
 /// Files can include each other many times over, so the total needs a bound.
 const MAX_CRATE_MIB: usize = 32;

@@ -20,10 +20,10 @@ use std::path::PathBuf;
 use cp_system::Snapshot;
 use cp_toolchain::Unit;
 
-use crate::ids::{CrateId, TokenId, SOLUTION};
-use crate::refusal::{manifest, Refusal};
+use crate::refusal::manifest;
 use crate::resolve::Arena;
-use crate::syntax::{Group, Name, Token, TokenKind, Tokens};
+use crate::syntax::{At, Group, Name, Token, TokenKind, Tokens};
+use crate::{CrateId, Refusal, TokenId, SOLUTION};
 use builtins::Builtins;
 use files::Loader;
 
@@ -77,9 +77,9 @@ impl<'a> Sources<'a> {
         while let Some(krate) = next {
             tried.push(krate);
             match sources.read(krate) {
-                Ok(root) => root.tokens.each(&mut |tokens, index| {
-                    if tokens[index].kind == TokenKind::Ident {
-                        occurs.entry(tokens[index].name()).and_modify(|occurs| *occurs = true);
+                Ok(root) => root.tokens.each(&mut |at| {
+                    if at.token().kind == TokenKind::Ident {
+                        occurs.entry(at.token().name()).and_modify(|occurs| *occurs = true);
                     }
                 }),
                 // What is missing may be what the script makes.
@@ -105,6 +105,11 @@ impl<'a> Sources<'a> {
         Ok(self.crates[krate].root.insert(root))
     }
 
+    /// The tokens of a crate that is loaded, for a pass to edit.
+    pub(crate) fn copy(&self, krate: CrateId) -> Group {
+        self.crates[krate].root.clone().expect("the crate is loaded")
+    }
+
     pub(crate) fn builtins<'b>(&'b self, krate: CrateId, caller: Option<&'b str>) -> Builtins<'b> {
         let (unit, hidden) = (&self.units[krate.0], &self.crates[krate].hidden_builtins);
         Builtins { unit, snapshot: self.snapshot, caller, hidden }
@@ -120,13 +125,13 @@ impl<'a> Sources<'a> {
     pub(crate) fn provided_may_have(
         &self,
         provided: CrateId,
-        test: &mut dyn FnMut(&[Token], usize) -> bool,
+        test: &mut dyn FnMut(At) -> bool,
     ) -> bool {
         let mut crates = vec![provided];
         let mut next = 0;
         while let Some(&krate) = crates.get(next) {
             let Some(code) = self.outside_code(krate) else { return true };
-            if code.find(test).is_some() {
+            if code.any(test) {
                 return true;
             }
             for &(ref name, index) in &self.units[krate.0].dependencies {

@@ -11,10 +11,11 @@ use cp_system::text;
 use super::files::{Loader, Nesting};
 use super::{builtins, conditions};
 use crate::print::text_of;
-use crate::refusal::Refusal;
-use crate::syntax::item::{is_boundary, item_at, Item, ItemKind};
-use crate::syntax::neighbours::GroupKind;
-use crate::syntax::{code, split_at_commas, walk, Group, Name, Origin, Token, TokenKind, Visit};
+use crate::syntax::{
+    code, is_boundary, item_at, split_at_commas, walk, Group, GroupKind, Item, ItemKind, Name,
+    Origin, Token, TokenKind, Visit,
+};
+use crate::Refusal;
 
 impl Loader<'_> {
     /// Replaces the module whose declaration starts at the token at hand, if there is one.
@@ -159,7 +160,7 @@ mod tests {
         crates.write("app/a/b/mod.rs", "fn deep() {}");
         crates
             .whole()
-            .has("#[cfg(all(unix, not(any())))] mod a { fn unix() {} }")
+            .has("#[cfg(all(unix,))] mod a { fn unix() {} }")
             .has("#[cfg(not(any(unix)))] mod a { mod b { fn deep() {} } }");
     }
 

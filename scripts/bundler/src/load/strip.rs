@@ -5,8 +5,7 @@
 //! #[must_use] #[inline] pub fn top() {} // quick   =>   #[inline] pub fn top() {}
 //! ```
 
-use crate::syntax::neighbours::GroupKind;
-use crate::syntax::{split_at_commas, walk, Group, Token, TokenKind, Tokens};
+use crate::syntax::{split_at_commas, walk, Group, GroupKind, Token, TokenKind, Tokens};
 
 pub fn comments_and_lints(file: &mut Group) {
     file.close.before = without_comments(file.close.before);

@@ -7,8 +7,8 @@
 
 use std::collections::HashMap;
 
-use crate::ids::NodeId;
 use crate::syntax::Name;
+use crate::NodeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {

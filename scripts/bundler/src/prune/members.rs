@@ -10,11 +10,9 @@
 
 use super::facts::{Arity, Fact};
 use super::needs::Planner;
-use crate::ids::{NodeId, SOLUTION};
-use crate::resolve::{Graph, Mention, MentionKind, Node};
-use crate::syntax::impl_header::ImplHeader;
-use crate::syntax::item::ItemKind;
-use crate::syntax::{split_at_commas, Token, Tokens};
+use crate::resolve::{Mention, MentionKind, Node};
+use crate::syntax::{split_at_commas, ImplHeader, ItemKind, Token, Tokens};
+use crate::{Graph, NodeId, SOLUTION};
 
 impl Planner<'_> {
     /// What a mention in `node` asks of members and impls, which no path leads to.

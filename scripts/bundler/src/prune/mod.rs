@@ -20,10 +20,9 @@ mod needs;
 #[cfg(test)]
 mod tests;
 
-use crate::ids::{NodeId, TokenId, SOLUTION};
-use crate::resolve::{Graph, MentionKind, Node};
-use crate::syntax::item::ItemKind;
-use crate::syntax::{Token, Tokens};
+use crate::resolve::{Mention, MentionKind};
+use crate::syntax::{ItemKind, Token, Tokens};
+use crate::{CrateId, Graph, NodeId, Recipe, Squeezing, TokenId, SOLUTION};
 use facts::{Fact, Implications};
 
 /// How much of the unused code goes.
@@ -57,28 +56,22 @@ impl Pruner {
         given.push(Fact::Floats);
         // An impl acts even from a function that is never called, and a macro can hide it there.
         let has_impl = |tokens: &[Token]| tokens.has("impl") && tokens.has("for");
-        for (id, mention) in graph.mentions() {
-            let is_unexpanded = mention.kind == MentionKind::Call && !graph[id].is_expanded;
+        for (id, call) in graph.mentions(&|id| !graph[id].is_expanded) {
             let makes_impl =
-                |&rules: &NodeId| has_impl(graph[rules].body()) || has_impl(mention.arguments());
-            if is_unexpanded && mention.targets.iter().any(makes_impl) {
+                |&id: &NodeId| has_impl(graph[id].body()) || has_impl(call.arguments());
+            if call.kind == MentionKind::Call && call.targets.iter().any(makes_impl) {
                 given.push(Fact::Node(id));
             }
         }
         self.implications.conclude(&given)
     }
 
-    /// By node, what stays. `broken` is code that does not compile: it goes with all that names it,
-    /// unless it is needed. The solution's nodes that pass `stays` are not pruned.
-    pub fn keep(
-        &self,
-        graph: &Graph,
-        pruning: Pruning,
-        stays: &dyn Fn(NodeId) -> bool,
-        broken: &[NodeId],
-    ) -> Vec<bool> {
-        let mut given = own_code(graph, stays);
-        let mut kept = match pruning {
+    /// By node, what stays. `absent` has the crates that are not in the bundle.
+    pub fn keep(&self, graph: &Graph, recipe: &Recipe, absent: &[CrateId]) -> Vec<bool> {
+        let is_in_file = |id| graph.ancestors(id).skip(1).any(|id| graph[id].is_file_module());
+        let cuts_files = recipe.squeezing == Squeezing::OwnFiles;
+        let mut given = own_code(graph, &|id| !cuts_files || !is_in_file(id));
+        let mut kept = match recipe.pruning {
             Pruning::Bold => return self.implications.conclude(&given),
             Pruning::Careful => {
                 given.extend([Fact::AllMembers, Fact::Floats]);
@@ -86,18 +79,18 @@ impl Pruner {
             }
             Pruning::None => vec![true; graph.nodes.len()],
         };
-        let broken: Vec<Fact> =
-            broken.iter().filter(|&&id| !self.needed[id]).map(|&id| Fact::Node(id)).collect();
+        // What cannot compile goes with all that names it, unless it is needed.
+        let mut broken: Vec<NodeId> = absent.iter().map(|krate| krate.root()).collect();
+        broken.extend(recipe.errors.iter().flat_map(|&place| graph.items_at(place)));
         if broken.is_empty() {
             return kept;
         }
+        broken.retain(|&id| !self.needed[id]);
+        let broken: Vec<Fact> = broken.into_iter().map(Fact::Node).collect();
         let fails = needs::failures(graph, &self.needed).conclude(&broken);
-        for id in graph.ids().into_iter().rev() {
-            let Node { kind, children, .. } = &graph[id];
-            let is_emptied = *kind == ItemKind::Use
-                && !children.is_empty()
-                && !children.iter().any(|&child| kept[child]);
-            kept[id] &= self.needed[id] || !fails[id] && !is_emptied;
+        for id in graph.select(&|id| !self.needed[id]).into_iter().rev() {
+            let has_child = graph[id].children.iter().any(|&child| kept[child]);
+            kept[id] &= !fails[id] && (has_child || graph[id].kind != ItemKind::Use);
         }
         kept
     }
@@ -105,11 +98,10 @@ impl Pruner {
 
 /// `main`, and the nodes of the solution that pass `test`.
 fn own_code(graph: &Graph, test: &dyn Fn(NodeId) -> bool) -> Vec<Fact> {
-    let root = SOLUTION.root();
-    let mut own = graph.ids();
-    own.retain(|&id| graph[id].krate == SOLUTION && !graph[id].is_in_macro && test(id));
-    own.push(root);
-    own.extend(graph[root].bindings("main"));
+    let mut own =
+        graph.select(&|id| graph[id].krate == SOLUTION && !graph[id].is_in_macro && test(id));
+    own.push(SOLUTION.root());
+    own.extend(graph[SOLUTION.root()].bindings("main"));
     own.into_iter().map(Fact::Node).collect()
 }
 
@@ -129,6 +121,10 @@ impl Subset {
             }
         }
         Self { nodes, removed_tokens }
+    }
+
+    pub fn mentions<'a>(&self, graph: &'a Graph) -> Vec<(NodeId, &'a Mention<'a>)> {
+        graph.mentions(&|id| self.nodes[id])
     }
 
     pub fn has_token(&self, id: TokenId) -> bool {

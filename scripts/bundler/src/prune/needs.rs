@@ -7,10 +7,9 @@
 
 use super::facts::{Fact, Implications};
 use super::members::own_trait;
-use crate::ids::NodeId;
-use crate::resolve::{Graph, MentionKind, Node};
-use crate::syntax::item::ItemKind;
-use crate::syntax::{Token, Tokens};
+use crate::resolve::{MentionKind, Node};
+use crate::syntax::{ItemKind, Token, Tokens};
+use crate::{Graph, NodeId};
 
 /// What acts on the whole program, wherever it stands.
 const GLOBAL_ATTRIBUTES: [&str; 5] =
@@ -24,7 +23,7 @@ pub struct Planner<'a> {
 /// Here `Fact::Node` says that the node is kept.
 pub fn implications(graph: &Graph, names_absent_crate: &[bool]) -> Implications {
     let mut planner = Planner { graph, implications: Implications::new(graph.nodes.len()) };
-    for id in graph.ids() {
+    for id in graph.select(&|_| true) {
         planner.add_needs(id);
         planner.add_reasons(id, names_absent_crate[id]);
     }
@@ -34,22 +33,23 @@ pub fn implications(graph: &Graph, names_absent_crate: &[bool]) -> Implications 
 /// Here `Fact::Node` says that the node cannot compile. That does not spread through `needed` ones.
 pub fn failures(graph: &Graph, needed: &[bool]) -> Implications {
     let mut implications = Implications::new(graph.nodes.len());
-    for id in graph.ids().into_iter().filter(|&id| !needed[id]) {
+    for id in graph.select(&|id| !needed[id]) {
         let (node, fails) = (&graph[id], [Fact::Node(id)]);
         for mention in node.mentions.iter().filter(|mention| mention.is_sure()) {
             mention.needs.iter().for_each(|&need| implications.add(&[Fact::Node(need)], &fails));
         }
         let Some(parent) = node.parent else { continue };
         implications.add(&[Fact::Node(parent)], &fails);
-        let is_trait_impl = graph[parent].impl_header().is_some_and(|header| header.has_trait());
-        if let (Some(own_trait), ItemKind::Value) = (own_trait(graph, parent), node.kind) {
-            implications.add(&fails, &[Fact::Declared(own_trait, node.name)]);
-            implications.add(&[Fact::Declared(own_trait, node.name)], &fails);
-        } else if node.kind != ItemKind::CalledRules
-            && (is_trait_impl || graph.is_tied(id))
-            && !needed[parent]
-        {
+        let own_trait = own_trait(graph, parent).filter(|_| node.kind == ItemKind::Value);
+        let declared = own_trait.map(|own_trait| [Fact::Declared(own_trait, node.name)]);
+        declared.iter().for_each(|declared| implications.add(declared, &fails));
+        // An impl that is needed can lose a method only if the trait and its other impls do too.
+        let is_in_impl = graph[parent].impl_header().is_some_and(|header| header.has_trait());
+        let is_essential = is_in_impl || graph.is_tied(id) && node.kind != ItemKind::CalledRules;
+        if is_essential && !needed[parent] {
             implications.add(&fails, &[Fact::Node(parent)]);
+        } else if let Some(declared) = declared {
+            implications.add(&fails, &declared);
         }
     }
     implications

@@ -5,13 +5,10 @@
 //! impl S { fn f() {} }  =>   Impl > Value `f`, which no scope binds
 //! ```
 
-use super::mentions::Surroundings;
 use super::{Graph, Mention, MentionKind, Node};
-use crate::ids::{NodeId, TokenId};
 use crate::load::conditions::is_compiled;
-use crate::syntax::item::{items, Item, ItemKind};
-use crate::syntax::neighbours::path_at;
-use crate::syntax::{Name, Token, Tokens};
+use crate::syntax::{items, path_at, Item, ItemKind, Name, Token, Tokens};
+use crate::{NodeId, TokenId};
 
 impl<'a> Graph<'a> {
     /// Adds the items of a module, the members of a trait or an impl, or what a call makes.
@@ -35,7 +32,7 @@ impl<'a> Graph<'a> {
         match item.kind {
             ItemKind::Module => self.add_items(id, tokens[item.body()].inner()),
             ItemKind::Trait | ItemKind::Impl => {
-                self.scan(id, &tokens[item.start..item.body()], Surroundings::default());
+                self.scan(id, &tokens[item.start..item.body()], MentionKind::Path);
                 self.add_items(id, tokens[item.body()].inner());
             }
             ItemKind::Use => self.add_imports(id, &tokens[item.keyword + 1..item.body()], None),
@@ -61,7 +58,7 @@ impl<'a> Graph<'a> {
             }
             // Rules mean something only where they are called.
             ItemKind::MacroRules => {}
-            _ => self.scan(id, own, Surroundings::default()),
+            _ => self.scan(id, own, MentionKind::Path),
         }
     }
 

@@ -11,10 +11,8 @@
 use std::collections::BTreeSet;
 
 use super::{Graph, Mention, MentionKind};
-use crate::ids::{CrateId, NodeId, TokenId};
-use crate::syntax::item::ItemKind;
-use crate::syntax::neighbours::is_std_macro;
-use crate::syntax::{Name, Token, Tokens};
+use crate::syntax::{is_std_macro, ItemKind, Name, Token, Tokens};
+use crate::{CrateId, NodeId, TokenId};
 
 /// One name can mean a different thing in each of these.
 #[derive(Clone, Copy, Debug, PartialEq)]

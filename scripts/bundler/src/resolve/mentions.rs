@@ -6,104 +6,77 @@
 //! ```
 
 use super::{Graph, Mention, MentionKind};
-use crate::ids::NodeId;
 use crate::load::conditions::is_compiled;
-use crate::syntax::item::{
-    after_attributes, end_of_statement, is_boundary, item_at, Item, ItemKind,
+use crate::syntax::{
+    after_attributes, end_of_statement, is_boundary, is_macro_call, is_member, item_at, path_at,
+    starts_path, At, GroupKind, Item, ItemKind, Name, Token, TokenKind, Tokens,
 };
-use crate::syntax::neighbours::{is_macro_call, is_member, path_at, starts_path, GroupKind};
-use crate::syntax::{Name, Token, TokenKind, Tokens};
-
-/// What encloses the tokens at hand.
-#[derive(Clone, Copy, Default)]
-pub struct Surroundings {
-    /// In rules or arguments that are not expanded, where a word's neighbours say little about it.
-    pub is_in_macro: bool,
-    pub is_conditional: bool,
-}
-
-impl Surroundings {
-    pub const IN_MACRO: Self = Self { is_in_macro: true, is_conditional: false };
-}
+use crate::NodeId;
 
 impl<'a> Graph<'a> {
-    pub(super) fn scan(&mut self, node: NodeId, tokens: &'a [Token], outer: Surroundings) {
+    /// `plain` is the kind of a word that nothing around it explains: `Path` in code, and `Word` in
+    /// the rules or arguments of a macro that is not expanded.
+    pub(super) fn scan(&mut self, node: NodeId, tokens: &'a [Token], plain: MentionKind) {
         let is_block = self[node].kind == ItemKind::Block;
-        let mut conditional_until = 0;
+        let unit = self.unit(self[node].krate);
         let mut index = 0;
         while index < tokens.len() {
-            let item = if is_block { nested_item(tokens, index, outer) } else { None };
-            if let Some(item) = item {
+            let item = if is_block { nested_item(tokens, index, plain) } else { None };
+            index = if let Some(item) = item {
                 self.add_item(node, tokens, &item);
-                index = item.end;
-                continue;
-            }
-            if tokens[index].text == "#" {
-                match is_compiled(&tokens[index..], self.unit(self[node].krate)) {
-                    Some(true) => {}
-                    Some(false) => {
-                        index = end_of_guarded(tokens, index, outer);
-                        continue;
-                    }
-                    None => conditional_until = end_of_guarded(tokens, index, outer),
-                }
-            }
-            let is_conditional = outer.is_conditional || index < conditional_until;
-            index = self.scan_at(node, tokens, index, Surroundings { is_conditional, ..outer });
+                item.end
+            } else if tokens[index].text == "#"
+                && is_compiled(&tokens[index..], unit) == Some(false)
+            {
+                end_of_disabled(tokens, index, plain)
+            } else {
+                self.scan_at(node, At { tokens, index }, plain)
+            };
         }
     }
 
-    /// Returns the index past the path or the token at `index`.
-    fn scan_at(
-        &mut self,
-        node: NodeId,
-        tokens: &'a [Token],
-        index: usize,
-        around: Surroundings,
-    ) -> usize {
-        let token = &tokens[index];
-        let mut mention = |path, kind| {
-            let is_conditional = around.is_conditional;
-            let mention = Mention { is_conditional, ..Mention::new(tokens, index, path, kind) };
-            self.nodes[node].mentions.push(mention);
-        };
-        if is_float_literal(tokens, index) {
+    /// Returns the index past the path or the token.
+    fn scan_at(&mut self, node: NodeId, at: At<'a>, plain: MentionKind) -> usize {
+        let (At { tokens, index }, token) = (at, at.token());
+        let mut mention =
+            |path, kind| self.nodes[node].mentions.push(Mention::new(tokens, index, path, kind));
+        if is_float_literal(at) {
             // Pruning keeps the impls for floats only in a program that has one.
             mention(vec!["f64"], MentionKind::Path);
         } else if token.kind == TokenKind::Literal && token.text.ends_with(['"', '#']) {
-            format_arguments(token)
-                .into_iter()
-                .for_each(|name| mention(vec![name], MentionKind::Path));
+            for name in format_arguments(token) {
+                mention(vec![name], MentionKind::Path);
+            }
         } else if token.group.is_some() {
             let kind = GroupKind::of(tokens, index);
-            let is_own_macro =
+            let is_own =
                 matches!(kind, GroupKind::Arguments(name) if self.macros.contains_key(name));
-            if is_own_macro || !kind.is_quoted() {
-                let is_in_macro = around.is_in_macro || is_own_macro || kind.is_opaque();
-                self.scan_group(node, token, Surroundings { is_in_macro, ..around });
+            if is_own || kind.is_opaque() {
+                self.scan_group(node, token, MentionKind::Word);
+            } else if !kind.is_quoted() {
+                self.scan_group(node, token, plain);
             }
-        } else if let Some((path, kind, end)) = mention_at(tokens, index, around) {
+        } else if let Some((path, kind, end)) = mention_at(at, plain) {
             mention(path, kind);
             return end;
         }
         index + 1
     }
 
-    pub(super) fn scan_group(&mut self, node: NodeId, group: &'a Token, around: Surroundings) {
+    pub(super) fn scan_group(&mut self, node: NodeId, group: &'a Token, plain: MentionKind) {
         let tokens = group.inner();
-        if !(0..tokens.len()).any(|index| nested_item(tokens, index, around).is_some()) {
-            return self.scan(node, tokens, around);
+        if !(0..tokens.len()).any(|index| nested_item(tokens, index, plain).is_some()) {
+            return self.scan(node, tokens, plain);
         }
         let block = self.add_node(node, ItemKind::Block, "", std::slice::from_ref(group));
-        self.nodes[block].is_conditional |= around.is_conditional;
-        self.nodes[block].is_in_macro |= around.is_in_macro;
-        self.scan(block, tokens, around);
+        self.nodes[block].is_in_macro |= plain == MentionKind::Word;
+        self.scan(block, tokens, plain);
     }
 }
 
 /// The item at `index` in a block, if it may change what a path or a type means. One with a
 /// macro's variable in it is only words.
-fn nested_item(tokens: &[Token], index: usize, around: Surroundings) -> Option<Item> {
+fn nested_item(tokens: &[Token], index: usize, plain: MentionKind) -> Option<Item> {
     #[rustfmt::skip]
     let may_start = matches!(tokens[index].text,
         "#" | "pub" | "use" | "extern" | "mod" | "struct" | "enum" | "trait" | "type" | "impl"
@@ -113,7 +86,7 @@ fn nested_item(tokens: &[Token], index: usize, around: Surroundings) -> Option<I
     }
     item_at(tokens, index).filter(|item| match item.kind {
         ItemKind::MacroCall | ItemKind::Other => false,
-        _ if !around.is_in_macro => true,
+        _ if plain == MentionKind::Path => true,
         ItemKind::Use | ItemKind::ExternCrate | ItemKind::Module => {
             !tokens[index..item.body()].has("$")
         }
@@ -121,12 +94,12 @@ fn nested_item(tokens: &[Token], index: usize, around: Surroundings) -> Option<I
     })
 }
 
-/// How far the condition at `start` surely reaches.
-fn end_of_guarded(tokens: &[Token], start: usize, around: Surroundings) -> usize {
+/// How far the false condition at `start` surely reaches.
+fn end_of_disabled(tokens: &[Token], start: usize, plain: MentionKind) -> usize {
     let head = after_attributes(tokens, start);
     match end_of_statement(tokens, start) {
         Some(end) if is_boundary(tokens, start) => end,
-        _ if around.is_in_macro => head,
+        _ if plain == MentionKind::Word => head,
         // A field, an arm or an element.
         _ => (head..tokens.len())
             .find(|&index| matches!(tokens[index].text, "," | ";" | "{"))
@@ -134,47 +107,34 @@ fn end_of_guarded(tokens: &[Token], start: usize, around: Surroundings) -> usize
     }
 }
 
-/// The path, usage and end of the mention that starts at `index`.
-fn mention_at(
-    tokens: &[Token],
-    index: usize,
-    around: Surroundings,
-) -> Option<(Vec<Name>, MentionKind, usize)> {
-    let token = &tokens[index];
+/// The path, kind and end of the mention that starts at a token.
+fn mention_at(at: At, plain: MentionKind) -> Option<(Vec<Name>, MentionKind, usize)> {
+    let (At { tokens, index }, previous) = (at, at.behind(1));
     let is_start =
-        token.kind == TokenKind::Ident || token.text == "::" && starts_path(tokens, index);
-    if !is_start {
-        return None;
-    }
-    let previous = tokens.behind(index, 1);
-    let is_field = is_member(tokens, index) && !matches!(tokens.text(index + 1), "(" | "::");
-    if previous == "$" || !around.is_in_macro && (previous == "fn" || is_field) {
+        at.token().kind == TokenKind::Ident || at.text() == "::" && starts_path(tokens, index);
+    let is_field = is_start && is_member(tokens, index) && !matches!(at.ahead(1), "(" | "::");
+    if !is_start || previous == "$" || plain == MentionKind::Path && (previous == "fn" || is_field)
+    {
         return None;
     }
     let (path, end) = path_at(tokens, index);
-    let kind = if end == index {
-        return None;
-    } else if is_macro_call(tokens, end - 1) {
-        MentionKind::Call
-    } else if around.is_in_macro {
-        MentionKind::Word
-    } else if previous == "::" || is_member(tokens, index) {
-        MentionKind::Member
-    } else {
-        MentionKind::Path
+    let kind = match plain {
+        _ if end == index => return None,
+        _ if is_macro_call(tokens, end - 1) => MentionKind::Call,
+        MentionKind::Path if previous == "::" || is_member(tokens, index) => MentionKind::Member,
+        _ => plain,
     };
     Some((path, kind, end))
 }
 
 /// Knows `1.5`, `1e9` and `1f64`.
-fn is_float_literal(tokens: &[Token], index: usize) -> bool {
-    let is_number = |at| matches!(tokens.text(at).as_bytes(), [b'0'..=b'9', ..]);
-    if !is_number(index) || is_member(tokens, index) {
+fn is_float_literal(at: At) -> bool {
+    let is_number = |text: &str| matches!(text.as_bytes(), [b'0'..=b'9', ..]);
+    if !is_number(at.text()) || is_member(at.tokens, at.index) {
         return false;
     }
-    let suffix =
-        tokens[index].text.trim_start_matches(|digit: char| digit.is_ascii_digit() || digit == '_');
-    suffix.starts_with(['e', 'f']) || tokens.text(index + 1) == "." && is_number(index + 2)
+    let suffix = at.text().trim_start_matches(|digit: char| digit.is_ascii_digit() || digit == '_');
+    suffix.starts_with(['e', 'f']) || at.ahead(1) == "." && is_number(at.ahead(2))
 }
 
 /// The words between braces, as in `"{VALUE:WIDTH$}"`.

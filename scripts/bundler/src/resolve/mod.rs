@@ -13,6 +13,7 @@ mod items;
 mod lookup;
 mod mentions;
 mod node;
+mod queries;
 mod std_modules;
 #[cfg(test)]
 mod tests;
@@ -20,16 +21,11 @@ mod tests;
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use cp_toolchain::Unit;
-
 use crate::expand::expand;
-use crate::ids::{CrateId, NodeId, TokenId, SOLUTION};
 use crate::load::Sources;
-use crate::refusal::Refusal;
-use crate::syntax::item::ItemKind;
-use crate::syntax::{code, keep, Name, Origin, Token, Tokens};
+use crate::syntax::{code, keep, ItemKind, Name, Token, Tokens};
+use crate::{CrateId, NodeId, TokenId, SOLUTION};
 pub use lookup::Namespace;
-use mentions::Surroundings;
 pub use node::{Mention, MentionKind, Node};
 
 /// Calls beyond these bounds stay unexpanded, which only makes for a fuller bundle.
@@ -190,7 +186,7 @@ impl<'a> Graph<'a> {
         if self[id].kind == ItemKind::MacroCall && !self[id].is_expanded {
             let first_new = self.next_id();
             if let Some(arguments) = self[id].body_token() {
-                self.scan_group(id, arguments, Surroundings::IN_MACRO);
+                self.scan_group(id, arguments, MentionKind::Word);
             }
             while self.resolve_globs(first_new) {}
         }
@@ -210,9 +206,7 @@ impl<'a> Graph<'a> {
                     }
                 }
             }
-            let node = &mut self.nodes[id];
-            let mention = &mut node.mentions[index];
-            mention.is_conditional |= node.is_conditional;
+            let mention = &mut self.nodes[id].mentions[index];
             mention.needs = [found.needs, found.targets.clone()].concat();
             mention.targets = found.targets;
             mention.implicit = found.implicit;
@@ -237,70 +231,12 @@ impl<'a> Graph<'a> {
         self.nodes[id].call_site = Some(site);
         self.nodes[id].is_in_macro = true;
         for index in (0..rules.len()).filter(|&index| rules.behind(index, 1) == "=>") {
-            self.scan_group(id, &rules[index], Surroundings::IN_MACRO);
+            self.scan_group(id, &rules[index], MentionKind::Word);
         }
         id
     }
 
     fn next_id(&self) -> NodeId {
         NodeId(self.nodes.len())
-    }
-
-    pub fn ids(&self) -> Vec<NodeId> {
-        (0..self.nodes.len()).map(NodeId).collect()
-    }
-
-    pub fn crates(&self) -> Vec<CrateId> {
-        (0..self.sources.units.len()).map(CrateId).collect()
-    }
-
-    pub fn std(&self) -> NodeId {
-        NodeId(self.sources.units.len())
-    }
-
-    pub fn unit(&self, krate: CrateId) -> &'a Unit {
-        &self.sources.units[krate.0]
-    }
-
-    pub fn refuse(&self, krate: CrateId, place: Origin, cause: &str) -> Refusal {
-        Refusal::new(self.sources.units, krate, place, cause)
-    }
-
-    /// The node itself, and all that it is a part of.
-    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-        std::iter::successors(Some(id), |&id| self[id].parent)
-    }
-
-    /// The node itself if it is a module, or else the nearest around it.
-    pub fn module_of(&self, id: NodeId) -> NodeId {
-        self.ancestors(id).find(|&id| self[id].kind == ItemKind::Module).unwrap_or(id)
-    }
-
-    /// What the node is an item or a member of, whichever macro calls lie between.
-    pub fn holder(&self, id: NodeId) -> Option<NodeId> {
-        self.ancestors(id).skip(1).find(|&id| self[id].kind != ItemKind::MacroCall)
-    }
-
-    /// Whether a node can only stay or go with its parent, as it is part of a body or a macro's work.
-    pub fn is_tied(&self, id: NodeId) -> bool {
-        self[id].is_in_macro || self.ancestors(id).any(|id| self[id].kind == ItemKind::Block)
-    }
-
-    /// The innermost items that are written on a line, and that can go on their own.
-    pub fn items_at(&self, place: Origin) -> Vec<NodeId> {
-        let mut items = self.ids();
-        items.retain(|&id| self[id].spans(place) && !self.is_tied(id));
-        let outer: Vec<NodeId> = items.iter().filter_map(|&id| self[id].parent).collect();
-        items.retain(|id| !outer.contains(id));
-        items
-    }
-
-    /// Each mention, with the node that has it.
-    pub fn mentions(&self) -> Vec<(NodeId, &Mention<'a>)> {
-        let mut all = Vec::new();
-        for (id, node) in self.nodes.iter().enumerate() {
-            all.extend(node.mentions.iter().map(|mention| (NodeId(id), mention)));
-        }
-        all
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::Namespace;
-use crate::ids::{CrateId, NodeId, TokenId};
-use crate::syntax::impl_header::ImplHeader;
-use crate::syntax::item::{after_attributes, inner_attributes, item_at, ItemKind};
-use crate::syntax::neighbours::path_at;
-use crate::syntax::{Group, Name, Origin, Token, Tokens};
+use crate::syntax::{
+    after_attributes, inner_attributes, item_at, path_at, Group, ImplHeader, ItemKind, Name,
+    Origin, Token, Tokens,
+};
+use crate::{CrateId, NodeId, TokenId};
 
 /// An item, a member of a trait or an impl, or one of the pieces that `ItemKind` adds.
 pub struct Node<'a> {
@@ -51,8 +51,6 @@ pub struct Mention<'a> {
     /// A leading `::` is an empty segment.
     pub path: Vec<Name>,
     pub kind: MentionKind,
-    /// Whether only the judge knows if it is compiled.
-    pub is_conditional: bool,
     /// What it may mean: several nodes for several namespaces, or under conditions.
     pub targets: Vec<NodeId>,
     /// The targets, and the imports, modules, traits and rules that it takes to get there.
@@ -96,6 +94,10 @@ impl<'a> Node<'a> {
             names: HashMap::new(),
             glob_source: None,
         }
+    }
+
+    pub fn mentions_word(&self, word: &str) -> bool {
+        self.mentions.iter().any(|mention| mention.path.contains(&word))
     }
 
     /// What `name` is bound to in this scope itself.
@@ -184,7 +186,7 @@ impl<'a> Mention<'a> {
         kind: MentionKind,
     ) -> Self {
         let (targets, needs, implicit) = Default::default();
-        Self { tokens, index, path, kind, is_conditional: false, targets, needs, implicit }
+        Self { tokens, index, path, kind, targets, needs, implicit }
     }
 
     pub fn first(&self) -> &'a Token {

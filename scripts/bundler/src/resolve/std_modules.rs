@@ -6,7 +6,7 @@
 //! ```
 
 use super::Graph;
-use crate::ids::NodeId;
+use crate::NodeId;
 
 /// Some modules, and those in each of them.
 const MODULES: [(&str, &str); 8] = [

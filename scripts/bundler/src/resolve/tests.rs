@@ -1,13 +1,13 @@
 use super::{Graph, MentionKind};
-use crate::ids::{NodeId, SOLUTION};
-use crate::syntax::item::ItemKind;
+use crate::syntax::ItemKind;
 use crate::testing::Crates;
+use crate::{NodeId, SOLUTION};
 
 /// What the solution's last mention of `path` outside imports means, each as `CRATE::PATH`.
 fn meaning(solution: &str, library: &str, path: &str) -> Vec<String> {
     let crates = Crates::with_library(solution, library);
     let graph = &crates.bundle().graph;
-    let mentions = graph.mentions();
+    let mentions = graph.mentions(&|_| true);
     let (_, mention) = mentions
         .iter()
         .rev()

@@ -1,7 +1,7 @@
 //! Text to tokens. Every byte ends up in a token's text or in the spacing before one.
 
 use super::token::{Group, Origin, Token, TokenKind};
-use crate::ids::TokenId;
+use crate::TokenId;
 
 /// How deep delimiters, modules and includes may nest together. The passes recurse this far.
 const MAX_DEPTH: usize = 256;

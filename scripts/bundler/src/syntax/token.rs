@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::ids::TokenId;
+use crate::TokenId;
 
 /// An identifier, without `r#`.
 pub type Name = &'static str;
@@ -180,18 +180,18 @@ pub trait Tokens {
     fn text(&self, index: usize) -> &'static str;
     /// The text `distance` tokens before `index`, or nothing before the start.
     fn behind(&self, index: usize, distance: usize) -> &'static str;
-    /// The first token at any depth that passes `test`, which is given its list and its index.
-    fn find(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> Option<&Token>;
-    /// Calls `visit` with each token's list and index, at every depth.
-    fn each(&self, visit: &mut dyn FnMut(&[Token], usize)) {
-        self.find(&mut |tokens, index| {
-            visit(tokens, index);
+    /// Whether a token at any depth passes `test`.
+    fn any<'a>(&'a self, test: &mut dyn FnMut(At<'a>) -> bool) -> bool;
+    /// Calls `visit` with each token at every depth.
+    fn each<'a>(&'a self, visit: &mut dyn FnMut(At<'a>)) {
+        self.any(&mut |at| {
+            visit(at);
             false
         });
     }
     /// Whether a token at any depth is `text`.
     fn has(&self, text: &str) -> bool {
-        self.find(&mut |tokens, index| tokens[index].text == text).is_some()
+        self.any(&mut |at| at.text() == text)
     }
 }
 
@@ -208,19 +208,37 @@ impl Tokens for [Token] {
         self.text(index.wrapping_sub(distance))
     }
 
-    fn find(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> Option<&Token> {
-        let mut index = 0;
-        while index < self.len() {
-            if test(self, index) {
-                return Some(&self[index]);
-            } else if let Some(found) =
-                self[index].group.as_ref().and_then(|group| group.tokens.find(test))
-            {
-                return Some(found);
-            }
-            index += 1;
-        }
-        None
+    fn any<'a>(&'a self, test: &mut dyn FnMut(At<'a>) -> bool) -> bool {
+        (0..self.len()).any(|index| {
+            let group = &self[index].group;
+            test(At { tokens: self, index })
+                || matches!(group, Some(inner) if inner.tokens.any(test))
+        })
+    }
+}
+
+/// A token among its neighbours.
+#[derive(Clone, Copy)]
+pub struct At<'a> {
+    pub tokens: &'a [Token],
+    pub index: usize,
+}
+
+impl<'a> At<'a> {
+    pub fn token(self) -> &'a Token {
+        &self.tokens[self.index]
+    }
+
+    pub fn text(self) -> &'static str {
+        self.tokens[self.index].text
+    }
+
+    pub fn ahead(self, distance: usize) -> &'static str {
+        self.tokens.text(self.index + distance)
+    }
+
+    pub fn behind(self, distance: usize) -> &'static str {
+        self.tokens.behind(self.index, distance)
     }
 }
 

@@ -111,7 +111,7 @@ impl Visit<'_> {
     }
 
     /// Ranges must not overlap, and the walk goes on behind them. The replacement takes over the
-    /// spacing, origin and id of what it replaces.
+    /// spacing and origin of what it replaces, and new tokens also its id.
     pub fn replace(&mut self, range: Range<usize>, replacement: Vec<Token>) {
         self.enters &= !range.contains(&self.index);
         self.next = self.next.max(range.end);
@@ -151,7 +151,7 @@ fn apply(mut edits: Vec<(Range<usize>, Vec<Token>)>, group: &mut Group) {
             group.tokens.extend(replacement.into_iter().map(|token| Token { id, ..token }));
             continue;
         };
-        replacement.iter_mut().for_each(|new| new.id = first.id);
+        replacement.iter_mut().filter(|new| new.id.0 == 0).for_each(|new| new.id = first.id);
         match (replacement.first_mut(), old.as_mut_slice().first_mut()) {
             (Some(new), _) => (new.before, new.origin) = (first.before, first.origin),
             (None, Some(next)) => next.before = join_gaps(first.before, next.before),

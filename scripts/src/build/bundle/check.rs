@@ -28,7 +28,9 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(job: &'a Job, bundle: &Bundle, recipe: Recipe) -> Self {
-        let whole = bundle.print_aligned(&Recipe { pruning: Pruning::None, ..recipe.clone() });
+        let mut whole = recipe.clone();
+        whole.pruning = Pruning::None;
+        let whole = bundle.print_aligned(&whole);
         Self { job, pruned: bundle.print_aligned(&recipe), whole, recipe }
     }
 

@@ -1,11 +1,11 @@
 //! Bundles a job's sources, compiles the text, and tells whose fault a failure is.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use cp_bundler::{Bundle, Listing, Origin, Refusal, Sources};
+use cp_bundler::{Bundle, Listing, Origin, Pruning, Recipe, Refusal, Sources};
 use cp_system::text;
 use cp_toolchain::diagnostics::{self, Message};
-use cp_toolchain::SOURCE_NAME;
+use cp_toolchain::{Built, SOURCE_NAME};
 
 use super::draft::Draft;
 use crate::build::Job;
@@ -19,82 +19,65 @@ impl Job<'_> {
         work(&Bundle::new(&sources)?)
     }
 
-    /// Refuses what the migration lints find in the used code of the libraries of other editions.
-    /// Returns a library that they could not be run on.
-    pub(super) fn lint_editions(&self, bundle: &Bundle) -> Result<Option<usize>> {
-        let mut unlinted = None;
-        for is_whole in [true, false] {
-            let libraries = bundle.libraries_to_lint(is_whole);
-            if libraries.is_empty() {
-                break;
-            }
+    /// Runs the migration lints on the libraries of other editions, and heeds what they find.
+    pub(super) fn lint_editions(&self, bundle: &Bundle, recipe: &mut Recipe) -> Result {
+        // All problems share what the cache knows of whole libraries.
+        for (pruning, name) in [(Pruning::None, "libraries"), (Pruning::Bold, &self.name)] {
+            let libraries = bundle.libraries_to_lint(pruning);
             let texts: Vec<_> =
-                libraries.iter().map(|(unit, listing)| (*unit, &*listing.text)).collect();
-            let cache_name = format!("{}.editions-{is_whole}", self.name);
-            match self.compiler.lint_editions(&self.units, &texts, &self.flags, &cache_name)? {
-                Err(unit) => unlinted = Some(unit),
+                libraries.iter().map(|each| (each.unit, &*each.listing.text)).collect();
+            match self.compiler.lint_editions(name, &self.units, &texts, &self.flags)? {
                 Ok(findings) => {
-                    for (unit, listing) in &libraries {
-                        let mut own = findings.iter().filter(|finding| finding.unit == *unit);
-                        own.try_for_each(|finding| bundle.judge_finding(finding, listing))?;
-                    }
-                    return Ok(None);
+                    let mut pairs = libraries.iter().zip(findings);
+                    return Ok(
+                        pairs.try_for_each(|(each, found)| bundle.heed(each, &found, recipe))?
+                    );
+                }
+                Err(_) if pruning == Pruning::None => {}
+                Err((index, errors)) => {
+                    let errors = relocate(&errors, &libraries[index].listing);
+                    let refusal = bundle.explain_lint_errors(&libraries[index], &errors);
+                    return Err(refusal.map_or(Error::Compile(errors), Error::from));
                 }
             }
         }
-        Ok(unlinted)
+        Ok(())
     }
 
     /// Compiles `draft` as the judge would. That may take unused code with errors out of its text,
     /// or add a line that allows lints.
-    pub(super) fn compile(&self, draft: &mut Draft) -> Result<Result<PathBuf, Vec<Message>>> {
+    pub(super) fn compile(&self, draft: &mut Draft) -> Result<Built> {
         loop {
-            let Listing { text, library_lines, .. } = &draft.listing;
-            let built = self.compiler.compile_bundle(&self.name, text, &self.flags, self.stack)?;
-            let messages = match (built, draft.unlinted) {
-                (Ok(program), None) => return Ok(Ok(program)),
-                (Ok(_), Some(unit)) => {
-                    return self.with_bundle(|bundle| Err(bundle.refuse_unlinted(unit).into()))
-                }
-                (Err(messages), _) => messages,
-            };
+            let (listing, mut recipe) = (&draft.listing, draft.recipe.clone());
+            let built =
+                self.compiler.compile_bundle(&self.name, &listing.text, &self.flags, self.stack)?;
+            let Err(messages) = &built else { return Ok(built) };
             // rustc spares another crate's macros its lints, but here there is only one crate.
-            let mut lints = diagnostics::denied_lints(&messages, library_lines);
-            lints.retain(|lint| !draft.recipe.allowed_lints.contains(lint));
-            let mut recipe = draft.recipe.clone();
-            if lints.is_empty() {
-                let errors = messages.iter().filter(|message| message.is_error());
-                if !errors
-                    .flat_map(|error| &error.places)
-                    .any(|(_, line)| library_lines.contains(line))
-                {
-                    return Ok(Err(messages));
-                }
-                recipe.errors.extend(error_places(&messages, &draft.listing));
+            let mut lints = diagnostics::denied_lints(messages, &listing.library_lines);
+            lints.retain(|lint| !recipe.allowed_lints.contains(lint));
+            if !lints.is_empty() {
+                recipe.allowed_lints.append(&mut lints);
+            } else if error_lines(messages).iter().any(|line| listing.library_lines.contains(line))
+            {
+                recipe.errors.extend(error_places(messages, listing));
+            } else {
+                return Ok(built);
             }
-            recipe.allowed_lints.append(&mut lints);
             let next = self.with_bundle(|bundle| Draft::new(self, bundle, recipe))?;
-            if next.listing.text == draft.listing.text {
-                return Ok(Err(messages));
+            if next.listing.text == listing.text {
+                return Ok(built);
             }
             *draft = next;
         }
     }
 
     /// A refusal if the errors come from bundling, and else a compile error.
-    pub(super) fn compile_error(
-        &self,
-        draft: &Draft,
-        listing: &Listing,
-        messages: &[Message],
-    ) -> Error {
-        let errors = diagnostics::errors(messages);
-        let errors = diagnostics::relocate_errors(&errors, &|line| locate(listing, line));
-        let place = error_places(messages, listing).first().copied();
-        let explain = |place| {
-            self.with_bundle(|bundle| Ok(bundle.explain(place, &errors, draft.unlinted))).ok()?
-        };
-        place.and_then(explain).map_or(Error::Compile(errors), Error::from)
+    pub(super) fn compile_error(&self, listing: &Listing, messages: &[Message]) -> Error {
+        let errors = relocate(&diagnostics::errors(messages), listing);
+        let explain =
+            |&place| self.with_bundle(|bundle| Ok(bundle.explain(place, &errors))).ok()?;
+        let refusal = error_places(messages, listing).first().and_then(explain);
+        refusal.map_or(Error::Compile(errors), Error::from)
     }
 
     /// A warning for each use of a std item that is newer than the problem's Rust.
@@ -120,12 +103,19 @@ impl From<Refusal> for Error {
     }
 }
 
-/// The lines of the user's files that the errors among `messages` are about.
+/// The lines of the bundle that the errors among `messages` are about.
+fn error_lines(messages: &[Message]) -> Vec<usize> {
+    let places = messages.iter().filter(|each| each.is_error()).flat_map(|error| &error.places);
+    places.filter(|(file, _)| file == SOURCE_NAME).map(|(_, line)| *line).collect()
+}
+
+/// The same in the user's files.
 pub fn error_places(messages: &[Message], listing: &Listing) -> Vec<Origin> {
-    let places =
-        messages.iter().filter(|message| message.is_error()).flat_map(|error| &error.places);
-    let in_bundle = places.filter(|(file, _)| file == SOURCE_NAME);
-    in_bundle.filter_map(|&(_, line)| listing.origin(line)).collect()
+    error_lines(messages).into_iter().filter_map(|line| listing.origin(line)).collect()
+}
+
+fn relocate(errors: &str, listing: &Listing) -> String {
+    diagnostics::relocate_errors(errors, &|line| locate(listing, line))
 }
 
 pub fn locate(listing: &Listing, line: usize) -> Option<(String, u32)> {

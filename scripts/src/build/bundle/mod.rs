@@ -87,8 +87,8 @@ impl Submission {
         match (check.compare(code.expect("compiling does not panic"))?, built) {
             (Vouched::Different, _) => Ok(None),
             // With whole libraries, the compiler can suggest the name that a typo missed.
-            (Vouched::Broken(whole, errors), _) => Err(job.compile_error(&draft, &whole, &errors)),
-            (Vouched::Same, Err(errors)) => Err(job.compile_error(&draft, &draft.listing, &errors)),
+            (Vouched::Broken(whole, errors), _) => Err(job.compile_error(&whole, &errors)),
+            (Vouched::Same, Err(errors)) => Err(job.compile_error(&draft.listing, &errors)),
             (Vouched::Same, Ok(path)) => {
                 let newer_items = newer_items.expect("linting does not panic");
                 if job.is_version_sure && !newer_items.is_empty() {
@@ -130,5 +130,5 @@ impl Submission {
 pub fn compile_whole(job: &Job) -> Result<PathBuf> {
     let mut draft =
         job.with_bundle(|bundle| Draft::new(job, bundle, Recipe::new(Pruning::None)))?;
-    job.compile(&mut draft)?.map_err(|errors| job.compile_error(&draft, &draft.listing, &errors))
+    job.compile(&mut draft)?.map_err(|errors| job.compile_error(&draft.listing, &errors))
 }

@@ -15,8 +15,6 @@ pub struct Message {
     pub code: String,
     /// The file and line of each main span, and of the macro calls that it comes from.
     pub places: Vec<(String, usize)>,
-    /// The files that its notes point into.
-    pub(crate) noted_files: Vec<String>,
     /// As rustc would print it.
     pub rendered: String,
     is_error: bool,
@@ -33,15 +31,13 @@ impl Message {
                 span = &span["expansion"]["span"];
             }
         }
-        let notes = json["children"].items().iter().flat_map(|note| note["spans"].items());
-        let noted_files = notes.map(|span| span["file_name"].text().into()).collect();
         let text = json["message"].text();
         let (code, rendered) = (json["code"]["code"].text().into(), json["rendered"].text().into());
         // Nothing but its words marks the count that ends a failed compile.
         let is_count = text.starts_with("aborting due to");
         let is_error =
             json["level"].text().starts_with("error") && !is_count || code == ENDLESS_LOOP;
-        Self { text: text.into(), code, places, noted_files, rendered, is_error }
+        Self { text: text.into(), code, places, rendered, is_error }
     }
 
     pub fn is_error(&self) -> bool {

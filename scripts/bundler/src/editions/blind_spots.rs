@@ -1,0 +1,186 @@
+//! The changes between editions that rustc's lints do not report, found by their tokens.
+//!
+//! ```text
+//! f({ cell.borrow().len() }, g(cell))      the borrow ends at the brace only from 2024 on
+//! move || job.name                         the rest of `job`, with its `Rc`, is dropped earlier
+//! ($e:expr) => .. ; ($($t:tt)*) => ..      `m!(_)` takes the first rule only from 2024 on
+//! ```
+//!
+//! Nor does a lint see a macro's rules where another crate calls them.
+
+use super::drops::Drops;
+use super::{if_let, BIND_FIELD, BIND_TAIL, FORMAT_PANIC, NAME_ITERATOR};
+use crate::link::{Linker, Patches};
+use crate::resolve::{MentionKind, Node};
+use crate::syntax::{
+    is_member, split_at_commas, try_walk, At, Group, GroupKind, ItemKind, Token, Tokens, Visit,
+};
+use crate::{CrateId, Refusal, TokenId};
+
+const DIFFERS: &str = "may behave differently";
+
+/// Each fragment specifier, the edition from which it matches more, and its older meaning.
+const SPECIFIERS: [(&str, u16, &str); 2] =
+    [("pat", 2021, "pat_param"), ("expr", 2024, "expr_2021")];
+
+impl Linker<'_> {
+    /// Rewrites a library for the solution's edition, or refuses it.
+    pub fn carry_over(&self, root: &mut Group, krate: CrateId) -> Result<(), Refusal> {
+        let graph = self.graph;
+        let (crosses_2021, crosses_2024) = (graph.crosses(krate, 2021), graph.crosses(krate, 2024));
+        if !crosses_2021 && !crosses_2024 {
+            return Ok(());
+        }
+        let drops = Drops::new(graph, self.used, krate);
+        let mut unlinted_until = TokenId(0);
+        try_walk(root, &mut |at| {
+            let Token { id, origin, .. } = *at.token();
+            if at.kind == GroupKind::Rules && self.callers.include_other_than(id, krate) {
+                unlinted_until = unlinted_until.max(at.token().last_id());
+            }
+            let is_unlinted = at.within.rules && id < unlinted_until;
+            if at.within.matcher || !self.used.has_token(id) {
+                return Ok(());
+            }
+            let of_2021 = change_of_2021(at, &drops, is_unlinted).filter(|_| crosses_2021);
+            let of_2024 = change_of_2024(at, &drops, is_unlinted).filter(|_| crosses_2024);
+            let remedy = of_2021.or(of_2024);
+            remedy
+                .map_or(Ok(()), |remedy| Err(graph.refuse_edition(krate, origin, DIFFERS, remedy)))
+        })?;
+        if crosses_2024 && drops.can_be_seen() {
+            if_let::rewrite(root, graph.unit(krate).edition);
+        }
+        Ok(())
+    }
+
+    /// Where a specifier's new reach could choose another rule, an older library gets the one with
+    /// the older meaning. A newer library is refused.
+    pub fn pin_specifiers(&self, krate: CrateId, patches: &mut Patches) -> Result<(), Refusal> {
+        let graph = self.graph;
+        for (specifier, _, older) in
+            SPECIFIERS.into_iter().filter(|each| graph.crosses(krate, each.1))
+        {
+            let mut called: Vec<&Node> = Vec::new();
+            for (_, call) in self.used.mentions(graph) {
+                if call.kind == MentionKind::Call
+                    && call.arguments().any(&mut |at| is_new(at, specifier))
+                {
+                    called.extend(call.targets.iter().map(|&id| &graph[id]));
+                }
+            }
+            for node in graph.nodes.iter().filter(|node| node.kind == ItemKind::MacroRules) {
+                let leads_here =
+                    |other: &&Node| other.name == node.name || other.body().has(node.name);
+                let has_choice = node.body().iter().filter(|token| token.text == "=>").count() > 1;
+                if node.krate != krate || !has_choice || !called.iter().any(leads_here) {
+                    continue;
+                }
+                let mut tokens = Vec::new();
+                node.body()
+                    .each(&mut |at| tokens.extend((at.behind(3) == "$").then(|| at.token())));
+                for token in tokens.into_iter().filter(|token| token.text == specifier) {
+                    if !graph.is_older(krate) {
+                        return Err(graph.refuse_edition(
+                            krate,
+                            token.origin,
+                            DIFFERS,
+                            &format!("write `{older}`"),
+                        ));
+                    }
+                    patches.replace(token, older.into());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether only the newer meaning of `specifier` takes this token of a macro's arguments.
+fn is_new(at: At, specifier: &str) -> bool {
+    let is_end = |text| matches!(text, "" | "," | ";" | "=>" | "=");
+    match [at.behind(1), at.text(), at.ahead(1)] {
+        [before, "|", _] => specifier == "pat" && !is_end(before),
+        [before, "_", after] => {
+            specifier == "expr" && is_end(after) && !matches!(before, "let" | "<" | "|")
+        }
+        [_, word, after] => specifier == "expr" && word == "const" && after == "{",
+    }
+}
+
+/// What to write instead of the code at hand, if edition 2021 may change what it does.
+fn change_of_2021(at: &Visit, drops: &Drops, is_unlinted: bool) -> Option<&'static str> {
+    // The lint takes an `Rc` for a value whose drop nobody can see.
+    let hides_drop = drops.counts_references || is_unlinted && drops.can_be_seen();
+    match at.text() {
+        "into_iter" if is_unlinted && at.behind(1) == "." => Some(NAME_ITERATOR),
+        "|" if hides_drop && captures_part(at) => Some(BIND_FIELD),
+        _ if is_unlinted && has_lone_message(at) => Some(FORMAT_PANIC),
+        _ => None,
+    }
+}
+
+/// The same for 2024.
+fn change_of_2024(at: &Visit, drops: &Drops, is_unlinted: bool) -> Option<&'static str> {
+    match at.text() {
+        "into_iter" if is_unlinted && at.behind(1) == "." && drops.has_box => Some(NAME_ITERATOR),
+        "if" if if_let::is_unclear(&at.tokens[at.index..]) && drops.makes_guard(statement(at)) => {
+            Some("write a `match` for the `if let`")
+        }
+        "{" if at.kind == GroupKind::Code => {
+            let block = at.tokens[at.index].inner();
+            let is_in_doubt = is_operand(at) || is_unlinted && (at.index == 0 || block.has("let"));
+            let tail = block.rsplit(|token| token.text == ";").next()?;
+            (is_in_doubt && drops.makes_guard(tail)).then_some(BIND_TAIL)
+        }
+        _ => None,
+    }
+}
+
+/// From the token at hand to the next `;`.
+fn statement<'a>(at: &'a Visit) -> &'a [Token] {
+    at.tokens[at.index..].split(|token| token.text == ";").next().unwrap_or(&[])
+}
+
+/// Whether a closure starts here that takes apart a variable from outside.
+fn captures_part(bar: &Visit) -> bool {
+    let starts_closure = matches!(
+        bar.behind(1),
+        "" | "move" | "return" | "," | ";" | "=" | "=>" | ":" | "&" | "mut"
+    );
+    let parameters =
+        bar.tokens[bar.index + 1..].split(|token| token.text == "|").next().unwrap_or(&[]);
+    starts_closure
+        && statement(bar).any(&mut |at| {
+            let is_variable = at.token().is_name() || at.text() == "self";
+            let is_outer =
+                is_variable && !is_member(at.tokens, at.index) && !parameters.has(at.text());
+            let has_field =
+                at.ahead(1) == "." && at.ahead(2) != "." && !matches!(at.ahead(3), "(" | "::");
+            let is_matched = matches!((at.behind(1), at.ahead(1)), ("=" | "match", ";" | "{"));
+            is_outer && (has_field || is_matched)
+        })
+}
+
+/// Whether the block at hand is a part of a longer expression.
+fn is_operand(at: &Visit) -> bool {
+    match at.behind(1 + usize::from(at.behind(1) == "unsafe")) {
+        "" | "," => matches!(at.delimiter, "(" | "[") || matches!(at.ahead(1), "." | "?"),
+        "=" => !matches!(at.ahead(1), "" | ";"),
+        before => {
+            matches!(before, "match" | "if" | "in" | "&" | "*" | "+" | "-" | "/" | "%" | "^" | "<")
+        }
+    }
+}
+
+/// Before 2021, a panic's message is no format string unless arguments follow it.
+fn has_lone_message(at: &Visit) -> bool {
+    let conditions = match at.kind {
+        GroupKind::Arguments("panic" | "unreachable") => 0,
+        GroupKind::Arguments("assert" | "debug_assert") => 1,
+        _ => return false,
+    };
+    let mut rest = split_at_commas(at.tokens[at.index].inner()).skip(conditions);
+    let (Some(message), None) = (rest.next(), rest.next()) else { return false };
+    message[0].string_value().map_or(true, |text| text.contains(['{', '}']))
+}
