@@ -7,11 +7,14 @@
 //! Each function may be called only if [`is_present`]. `transmute` only makes vectors of plain
 //! numbers, and a comment stands by each pointer.
 
-#![allow(unknown_lints, clippy::missing_transmute_annotations)]
+// The intrinsic that takes a vector already says its type.
+#![allow(clippy::missing_transmute_annotations)]
 
 mod decimals;
+#[cfg(test)]
+mod tests;
 
-use std::arch::x86_64::{__m256i as Lanes, _mm256_set1_epi64x as each, *};
+use std::arch::x86_64::{_mm256_set1_epi64x as each, *};
 use std::{mem::transmute, ops::Range};
 
 use super::batch::{UNKNOWN, WINDOW};
@@ -53,7 +56,6 @@ pub unsafe fn find_tokens(text: &[u8], block: Range<usize>, edges: &mut Vec<u16>
     let mut offset = _mm_set1_epi16(block.start as i16);
     let (mut count, mut last_blank) = (0, 1);
     edges.reserve(block.len());
-    let list = edges.as_mut_ptr();
     for row in text[block].chunks_exact(32) {
         // SAFETY: a row has 32 bytes.
         let bytes = _mm256_loadu_si256(row.as_ptr().cast());
@@ -63,15 +65,14 @@ pub unsafe fn find_tokens(text: &[u8], block: Range<usize>, edges: &mut Vec<u16>
             // Storing all eight needs no branch; the next store overwrites the spare ones.
             let places = _mm_add_epi16(transmute(ONES[usize::from(changes)]), offset);
             // SAFETY: no byte makes more than one edge, and there is room for one for each byte.
-            _mm_storeu_si128(list.add(count).cast(), places);
+            _mm_storeu_si128(edges.as_mut_ptr().add(count).cast(), places);
             count += changes.count_ones() as usize;
             offset = _mm_add_epi16(offset, _mm_set1_epi16(8));
         }
         last_blank = blank >> 31;
     }
-    let unit = if count < 8 { 2 } else { 8 };
     // SAFETY: the first `count` were just written.
-    edges.set_len(count - count % unit);
+    edges.set_len(count - count % if count < 8 { 2 } else { 8 });
 }
 
 /// Converts each token of a whole quad as digits with an optional minus, or else to `UNKNOWN`.
@@ -83,15 +84,14 @@ pub unsafe fn convert_integers(text: &[u8], edges: &[u16], values: &mut Vec<i64>
         // SAFETY: a quad has 16 bytes.
         let spans = _mm256_cvtepu32_epi64(_mm_lddqu_si128(quad.as_ptr().cast()));
         let lengths = _mm256_subs_epu16(_mm256_srli_epi64(spans, 16), spans);
-        let (mut size, mut faults, sign) = convert_part(text, quad, lengths, MINUS);
-        let mut rest = _mm256_subs_epu16(lengths, each(8));
+        let [mut size, mut faults, sign] = convert_part(text, quad, lengths, MINUS);
         for offset in [8, 15] {
+            let rest = _mm256_subs_epu16(lengths, each(offset as i64));
             if _mm256_testz_si256(rest, rest) == 1 {
                 break;
             }
             let count = _mm256_min_epu16(rest, each(7));
-            rest = _mm256_sub_epi64(rest, count);
-            let (part, part_faults, _) = convert_part(&text[offset..], quad, count, 0);
+            let [part, part_faults, _] = convert_part(&text[offset..], quad, count, 0);
             let powers = transmute([1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000]);
             let scale = _mm256_permutevar8x32_epi32(powers, count);
             // AVX2 multiplies only 32 bits by 32.
@@ -115,12 +115,7 @@ pub unsafe fn convert_integers(text: &[u8], edges: &[u16], values: &mut Vec<i64>
 /// Converts the first `count` bytes of each token, or the first eight. Gives their value, a lane
 /// that is not zero if one is no digit, and all ones if the first is `minus`, which counts as a zero.
 #[inline(always)]
-unsafe fn convert_part(
-    text: &[u8],
-    quad: &[u16],
-    count: Lanes,
-    minus: i64,
-) -> (Lanes, Lanes, Lanes) {
+unsafe fn convert_part(text: &[u8], quad: &[u16], count: __m256i, minus: i64) -> [__m256i; 3] {
     let start = |token: usize| text[quad[2 * token].into()..][..16].as_ptr().cast();
     // SAFETY: each pointer is to a slice of 16 bytes.
     let even = _mm256_loadu2_m128i(start(2), start(0));
@@ -136,5 +131,5 @@ unsafe fn convert_part(
     let fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
     let upper = _mm256_mul_epu32(fours, each(10_000));
     let size = _mm256_add_epi64(upper, _mm256_srli_epi64(fours, 32));
-    (size, _mm256_subs_epu8(digits, _mm256_set1_epi8(9)), sign)
+    [size, _mm256_subs_epu8(digits, _mm256_set1_epi8(9)), sign]
 }

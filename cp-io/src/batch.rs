@@ -1,14 +1,11 @@
 //! The next few hundred tokens. One sweep finds them all, and the first request for a kind of
 //! number converts them all. So words cost no conversion, and alternating types repeat none.
 //!
-//! A batch only saves time. It may be empty, as it always is without AVX2, and it may leave any
-//! value unknown. The reader then finds the token byte by byte, or asks `str::parse`. That keeps
-//! results exact, and means that no code here ever judges input.
+//! A batch only saves time. It may be empty, and it may leave any value unknown. The reader then
+//! finds the token byte by byte, or asks `str::parse`. That keeps results exact, and means that no
+//! code here ever judges input.
 
 use std::ops::Range;
-
-#[cfg(target_arch = "x86_64")]
-use super::avx2;
 
 /// Marks an integer that is left to `str::parse`. For a decimal, NaN does.
 pub const UNKNOWN: i64 = i64::MIN;
@@ -26,25 +23,38 @@ pub struct Batch {
     decimals: Vec<f64>,
 }
 
-// Other processors never get a token, and so convert none.
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 impl Batch {
-    pub fn clear(&mut self) {
+    /// Starts over with tokens from the head of `unread`.
+    pub fn load(&mut self, text: &[u8], unread: Range<usize>) {
         self.next = 0;
         self.edges.clear();
         self.integers.clear();
         self.decimals.clear();
-    }
 
-    /// Fills an empty batch with tokens from the head of `unread`.
-    pub fn load(&mut self, text: &[u8], unread: Range<usize>) {
-        // This much text, with its edges and values, stays in the fastest cache.
-        const BLOCK: usize = 4096;
-        let end = unread.end.min(unread.start + BLOCK).min(u16::MAX.into());
+        // This much text, with its edges and values, stays in the cache.
+        const BLOCK: usize = 8192;
+        let block = unread.start..unread.end.min(unread.start + BLOCK).min(u16::MAX.into());
         #[cfg(target_arch = "x86_64")]
-        if unread.start < end && avx2::is_present() {
+        if super::avx2::is_present() && !block.is_empty() {
             // SAFETY: the processor has AVX2.
-            unsafe { avx2::find_tokens(text, unread.start..end, &mut self.edges) };
+            return unsafe { super::avx2::find_tokens(text, block, &mut self.edges) };
+        }
+        // Other processors go byte by byte, and on the way convert what is only digits.
+        let (mut start, mut value) = (block.start, 0);
+        for offset in block {
+            match text[offset] {
+                digit @ b'0'..=b'9' if (0..i64::MAX / 10).contains(&value) => {
+                    value = 10 * value + i64::from(digit - b'0');
+                }
+                byte if byte.is_ascii_whitespace() => {
+                    if start < offset {
+                        self.edges.extend([start as u16, offset as u16]);
+                        self.integers.push(value);
+                    }
+                    (start, value) = (offset + 1, 0);
+                }
+                _ => value = UNKNOWN,
+            }
         }
     }
 
@@ -55,28 +65,26 @@ impl Batch {
         Some(self.edges[2 * token].into()..end.into())
     }
 
-    pub fn convert_integers(&mut self, text: &[u8]) {
+    pub fn convert_integers(&mut self, _text: &[u8]) {
         #[cfg(target_arch = "x86_64")]
-        if self.integers.is_empty() && !self.edges.is_empty() {
-            // SAFETY: only a processor with AVX2 gets a batch with tokens.
-            unsafe { avx2::convert_integers(text, &self.edges, &mut self.integers) };
+        if self.integers.is_empty() && super::avx2::is_present() {
+            // SAFETY: the processor has AVX2.
+            unsafe { super::avx2::convert_integers(_text, &self.edges, &mut self.integers) };
         }
     }
 
     /// The next token's value, if that is known and fits.
     #[inline]
     pub fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
-        match *self.integers.get(self.next)? {
-            UNKNOWN => None,
-            value => value.try_into().ok(),
-        }
+        let value = *self.integers.get(self.next)?;
+        value.try_into().ok().filter(|_| value != UNKNOWN)
     }
 
-    pub fn convert_decimals(&mut self, text: &[u8]) {
+    pub fn convert_decimals(&mut self, _text: &[u8]) {
         #[cfg(target_arch = "x86_64")]
-        if self.decimals.is_empty() && !self.edges.is_empty() {
-            // SAFETY: only a processor with AVX2 gets a batch with tokens.
-            unsafe { avx2::convert_decimals(text, &self.edges, &mut self.decimals) };
+        if self.decimals.is_empty() && super::avx2::is_present() {
+            // SAFETY: the processor has AVX2.
+            unsafe { super::avx2::convert_decimals(_text, &self.edges, &mut self.decimals) };
         }
     }
 

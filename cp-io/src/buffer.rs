@@ -6,12 +6,11 @@ use super::{batch::WINDOW, Error, Result};
 
 const CTRL_Z: u8 = 0x1A;
 
-/// `Read::read` alone. For a `dyn Read`, the compiler would build all its other methods too.
-type Source<'a> = Box<dyn FnMut(&mut [u8]) -> io::Result<usize> + 'a>;
-
 #[derive(Default)]
 pub struct Buffer<'a> {
-    source: Option<Source<'a>>,
+    /// The stream until it ends. For a `dyn Read`, the compiler would build all its other methods.
+    #[allow(clippy::type_complexity)]
+    source: Option<Box<dyn FnMut(&mut [u8]) -> io::Result<usize> + 'a>>,
     pub bytes: Vec<u8>,
     /// The last token or line that was taken. What lies before it may be dropped.
     pub taken: Range<usize>,
@@ -114,12 +113,13 @@ impl<'a> Buffer<'a> {
         if length == 0 {
             self.source = None;
         }
-        self.end = match self.bytes[..self.filled] {
-            [.., CTRL_Z] => self.filled - 1,
-            [.., CTRL_Z, b'\r' | b'\n'] => self.filled - 2,
-            [.., CTRL_Z, b'\r', b'\n'] => self.filled - 3,
-            _ => self.filled,
+        let held_back = match self.bytes[..self.filled] {
+            [.., CTRL_Z] => 1,
+            [.., CTRL_Z, b'\r' | b'\n'] => 2,
+            [.., CTRL_Z, b'\r', b'\n'] => 3,
+            _ => 0,
         };
+        self.end = self.filled - held_back;
     }
 
     /// Lines and columns are counted once a refill, so that reading a token need not. A byte of

@@ -4,7 +4,6 @@
 pub const ROOM: usize = 64;
 
 const TEN_TO_8: u64 = 100_000_000;
-const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The four digits of each number. Those of 1234 are those of 0123, moved along, and a 4.
 static FOUR_DIGITS: [u32; 10_000] = {
@@ -18,40 +17,31 @@ static FOUR_DIGITS: [u32; 10_000] = {
 };
 
 /// Writes a number at the head of `room`, and gives its end. 12345678901 is 123, and then 45678901.
-#[inline]
 pub fn put_number(room: &mut [u8], is_negative: bool, size: u64) -> usize {
+    // This one check spares all the others.
+    let room = &mut room[..32];
     // With no sign the digits overwrite it, so there is no branch to mispredict.
     room[0] = b'-';
     let mut end = is_negative.into();
-    // Always writing eight bytes is quicker than a copy of any length.
-    let mut put = |digits: u64, length| {
-        room[end..end + 8].copy_from_slice(&(digits | ZEROS).to_le_bytes());
-        end += length;
+    let mut put = |group: u64, is_head| {
+        let four = |value| u64::from(FOUR_DIGITS[value as usize]);
+        let digits = four(group / 10_000) | four(group % 10_000) << 32;
+        // The head loses its leading zeros, but never its last digit, so that zero is printed.
+        let zeros = if is_head { (digits | 1 << 56).trailing_zeros() as usize / 8 } else { 0 };
+        let text = digits >> (8 * zeros) | u64::from_le_bytes([b'0'; 8]);
+        // Always writing eight bytes is quicker than a copy of any length.
+        room[end..end + 8].copy_from_slice(&text.to_le_bytes());
+        end += 8 - zeros;
     };
-    let upper = size / TEN_TO_8;
-    let top = upper / TEN_TO_8;
-    let head = eight_digits(if top > 0 {
-        top
-    } else if upper > 0 {
-        upper
-    } else {
-        size
-    });
-    // The last digit always counts, so that zero is printed.
-    let zeros = (head | 1 << 56).trailing_zeros() as usize / 8;
-    put(head >> (8 * zeros), 8 - zeros);
-    if top > 0 {
-        put(eight_digits(upper % TEN_TO_8), 8);
+    let mut head = size;
+    while head >= TEN_TO_8 {
+        head /= TEN_TO_8;
     }
-    if upper > 0 {
-        put(eight_digits(size % TEN_TO_8), 8);
+    put(head, true);
+    for upper in [size / TEN_TO_8, size] {
+        if upper >= TEN_TO_8 {
+            put(upper % TEN_TO_8, false);
+        }
     }
     end
-}
-
-/// The digits of a value below 10^8, the first in the lowest byte.
-#[inline]
-fn eight_digits(value: u64) -> u64 {
-    let four = |value| u64::from(FOUR_DIGITS[value as usize]);
-    four(value / 10_000) | four(value % 10_000) << 32
 }

@@ -25,11 +25,9 @@
 mod avx2;
 mod batch;
 mod buffer;
-mod cursor;
 mod digits;
 mod error;
 mod fixed;
-mod pending;
 mod print;
 mod reader;
 mod scan;
@@ -37,29 +35,7 @@ mod standard;
 mod writer;
 
 pub use error::{Error, Result};
-pub use {fixed::Fixed, print::Print, reader::Reader, scan::Scan, writer::Writer};
-
-/// Calls `solve` with standard input and output.
-///
-/// The output stays in order with `println!`. It is flushed before the reader waits, and at the end,
-/// also after an error, a panic or `process::exit`.
-///
-/// An error from `solve`, or a failed write, goes to standard error and gives exit code 1. No thread
-/// is started.
-///
-/// ```no_run
-/// cp_io::run(|input, output| {
-///     output.line(input.read::<i64>()? * 2);
-///     Ok(())
-/// });
-/// ```
-pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
-    let (mut input, mut output) = standard::streams();
-    let solved = solve(&mut input, &mut output);
-    if let Err(error) = solved.and(output.flush_and_report()) {
-        error::fail(error);
-    }
-}
+pub use {fixed::Fixed, print::Print, reader::Reader, scan::Scan, standard::run, writer::Writer};
 
 /// Whether nothing else in the program writes to standard output, so that `run` may hold its own.
 /// The bundler replaces this body with its verdict, and the commands set the variable.

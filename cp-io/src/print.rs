@@ -33,7 +33,7 @@ macro_rules! print_integers {
             #[inline]
             fn print(&self, output: &mut Writer) {
                 match self.abs_diff(0).try_into() {
-                    Ok(size) => output.fill(|room| put_number(room, self.lt(&0), size)),
+                    Ok(size) => output.fill(move |room| put_number(room, self.lt(&0), size)),
                     Err(_) => output.bytes(self.to_string()),
                 }
             }

@@ -1,9 +1,15 @@
-//! The calls that read.
+//! The calls that read, and below them the steps that they share.
+//!
+//! Taking a token only adds one to the batch's `next`. The buffer's `taken` is not kept in step,
+//! but brought up to date when a line, an error or a new batch needs it.
 
-use std::io::Read;
+use std::{io::Read, ops::Range, str::FromStr};
 
 use super::error::{quote, traced};
 use super::{batch::Batch, buffer::Buffer, Error, Result, Scan};
+
+/// Converts a batch, given the buffer's bytes.
+type Convert = fn(&mut Batch, &[u8]);
 
 /// Reads whitespace-separated tokens, or lines, from a stream.
 ///
@@ -11,7 +17,7 @@ use super::{batch::Batch, buffer::Buffer, Error, Result, Scan};
 /// byte order mark and a final Ctrl-Z are dropped. UTF-16 is an error, and so is a token or line
 /// over 256 MiB.
 pub struct Reader<'a> {
-    pub(super) buffer: Buffer<'a>,
+    buffer: Buffer<'a>,
     pub(super) batch: Batch,
 }
 
@@ -111,7 +117,7 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), cp_io::Error>(())
     /// ```
     #[track_caller]
-    pub fn parse<T: std::str::FromStr>(&mut self) -> Result<T> {
+    pub fn parse<T: FromStr>(&mut self) -> Result<T> {
         traced(self.parsed(std::any::type_name::<T>()))
     }
 
@@ -159,10 +165,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn text(&self) -> &[u8] {
-        &self.buffer.bytes[self.taken()]
-    }
-
     /// Whether only whitespace remains. It consumes nothing, so it also suits a loop over lines.
     /// If the stream fails, this is `false` and the next read gives the error.
     ///
@@ -201,5 +203,102 @@ impl<'a> Reader<'a> {
             self.taken().start,
             &message.to_string().chars().map(show).collect::<String>(),
         )
+    }
+
+    /// Takes a token. `name` says what was expected, if the stream has ended.
+    #[inline(always)]
+    pub(super) fn token(&mut self, name: &str) -> Result<&[u8]> {
+        let span = self.batch.span(self.batch.next).map_or_else(|| self.load_batch(name), Ok)?;
+        self.batch.next += 1;
+        Ok(&self.buffer.bytes[span])
+    }
+
+    /// Takes a token through `str::parse`.
+    pub(super) fn parsed<T: FromStr>(&mut self, name: &str) -> Result<T> {
+        let text = std::str::from_utf8(self.token(name)?).ok();
+        text.and_then(|text| T::from_str(text).ok()).ok_or_else(|| self.mismatch(name))
+    }
+
+    /// Takes a token whose value the batch may have `known`.
+    #[inline(always)]
+    pub(super) fn number<T: FromStr>(
+        &mut self,
+        name: &str,
+        known: Option<T>,
+        convert: Convert,
+    ) -> Result<T> {
+        let value = known.map_or_else(|| self.peek(name, convert), Ok)?;
+        // With one step after both paths, the caller's loop keeps `next` in a register.
+        self.batch.next += 1;
+        Ok(value)
+    }
+
+    /// Parses the next token, and converts its batch for the tokens that follow.
+    #[cold]
+    #[inline(never)]
+    fn peek<T: FromStr>(&mut self, name: &str, convert: Convert) -> Result<T> {
+        let value = self.parsed(name)?;
+        self.batch.next -= 1;
+        convert(&mut self.batch, &self.buffer.bytes);
+        Ok(value)
+    }
+
+    /// Starts a batch at the next token, and gives that token's place. If the batch stays empty,
+    /// the token is found byte by byte.
+    #[cold]
+    fn load_batch(&mut self, name: &str) -> Result<Range<usize>> {
+        self.buffer.taken = self.taken();
+        let buffer = &mut self.buffer;
+        // Even if this fails, the text may have moved from under the old batch.
+        let skipped = buffer.skip_whitespace();
+        self.batch.load(&buffer.bytes, buffer.taken.end..buffer.end);
+        skipped?;
+        if let Some(span) = self.batch.span(0) {
+            return Ok(span);
+        }
+        buffer.taken.end = buffer.find(|byte| byte.is_ascii_whitespace())?;
+        if buffer.taken.is_empty() {
+            return Err(self.mismatch(name));
+        }
+        Ok(self.taken())
+    }
+
+    /// Takes the rest of the line, with its ending. It is empty at the end of the stream.
+    fn take_line(&mut self) -> Result {
+        self.buffer.taken = self.taken();
+        let mut newline = self.buffer.search(self.buffer.taken.end, |byte| byte == b'\n');
+        if newline == self.buffer.end {
+            self.drop_batch();
+            newline = self.buffer.find(|byte| byte == b'\n')?;
+        }
+        self.buffer.taken = self.buffer.taken.end..self.buffer.end.min(newline + 1);
+        while self.batch.span(self.batch.next).is_some_and(|token| token.start < newline) {
+            self.batch.next += 1;
+        }
+        Ok(())
+    }
+
+    /// Must come before the buffer reads on, as that moves the text from under the batch.
+    fn drop_batch(&mut self) {
+        self.buffer.taken = self.taken();
+        self.batch.load(&[], 0..0);
+    }
+
+    /// Where the last token or line lies. What follows it is unread.
+    fn taken(&self) -> Range<usize> {
+        match self.batch.next.checked_sub(1).and_then(|token| self.batch.span(token)) {
+            Some(token) if token.end > self.buffer.taken.end => token,
+            _ => self.buffer.taken.clone(),
+        }
+    }
+
+    /// The last token or line.
+    fn text(&self) -> &[u8] {
+        &self.buffer.bytes[self.taken()]
+    }
+
+    fn mismatch(&self, name: &str) -> Error {
+        let found = quote(&self.buffer.bytes[self.taken()]);
+        self.buffer.error_at(self.taken().start, &format!("expected {name}, found {found}"))
     }
 }

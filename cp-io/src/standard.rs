@@ -9,7 +9,7 @@
 use std::io::{self, stdin, stdout, Read};
 use std::sync::{Arc, OnceLock};
 
-use super::{pending::Pending, Reader, Writer};
+use super::{error::fail, writer::Pending, Reader, Result, Writer};
 
 /// The sole writer's output. A second `run` finds this taken, and gets no buffer.
 static HELD: OnceLock<Arc<Pending>> = OnceLock::new();
@@ -17,14 +17,31 @@ static HELD: OnceLock<Arc<Pending>> = OnceLock::new();
 // `process::exit` drops the thread-locals of the thread that calls it, and a writer then flushes.
 thread_local!(static LAST_WRITER: Writer<'static> = twin(HELD.get().unwrap()));
 
-pub fn streams() -> (Reader<'static>, Writer<'static>) {
+/// Calls `solve` with standard input and output.
+///
+/// The output stays in order with `println!`. It is flushed before the reader waits, and at the end,
+/// also after an error, a panic or `process::exit`.
+///
+/// An error from `solve`, or a failed write, goes to standard error and gives exit code 1. No thread
+/// is started.
+///
+/// ```no_run
+/// cp_io::run(|input, output| {
+///     output.line(input.read::<i64>()? * 2);
+///     Ok(())
+/// });
+/// ```
+pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
     let mut output = Writer::new(stdout());
     if super::is_sole_writer() && HELD.set(output.pending.clone()).is_ok() {
         LAST_WRITER.with(|_| {});
     } else {
         output.pending = Pending::new(0);
     }
-    (Reader::new(Input(twin(&output.pending))), output)
+    let solved = solve(&mut Reader::new(Input(twin(&output.pending))), &mut output);
+    if let Err(error) = solved.and(output.flush_and_report()) {
+        fail(error);
+    }
 }
 
 /// A second writer of the same output, to flush it with.
@@ -42,15 +59,16 @@ impl Read for Input {
 }
 
 /// The system calls this as the program ends, whichever thread ends it. Only Windows passes the
-/// arguments, and it also calls as threads start and end.
-#[cfg_attr(not(any(windows, target_os = "linux")), allow(dead_code))]
+/// arguments: it also calls as threads start and end, with a `reason` other than zero.
+#[allow(dead_code)]
 extern "system" fn at_exit(_: usize, reason: u32, _: usize) {
-    const PROCESS_DETACH: u32 = 0;
     let Some(held) = HELD.get() else { return };
-    // Windows has by now killed the other threads, so a lock that one holds would never open.
-    if !cfg!(windows) || reason == PROCESS_DETACH && held.outcome.try_lock().is_ok() {
+    if !cfg!(windows) {
         // The lock stays shut, so that a writer that is still running sends nothing twice.
         std::mem::forget(held.send(&mut stdout(), &[]));
+    } else if reason == 0 && held.outcome.try_lock().is_ok() {
+        // Windows has by now killed the other threads, so a lock that one held would never open.
+        twin(held).flush();
     }
 }
 

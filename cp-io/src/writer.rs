@@ -1,8 +1,9 @@
 //! Buffered output.
 
-use std::{io::Write, sync::Arc};
+use std::sync::{atomic::AtomicUsize, atomic::Ordering::*, Arc, Mutex, MutexGuard};
+use std::{cell::Cell, io, io::Write, slice};
 
-use super::{digits::ROOM, pending::Pending, Error, Print, Result};
+use super::{digits::ROOM, Error, Print, Result};
 
 const CAPACITY: usize = 1 << 16;
 
@@ -76,12 +77,7 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
         let bytes = bytes.as_ref();
-        let copy = |room: &mut [u8]| {
-            room.copy_from_slice(bytes);
-            bytes.len()
-        };
-        // SAFETY: a writer cannot leave its thread, and `copy` only copies.
-        if !unsafe { self.pending.append(bytes.len(), copy) } {
+        if !self.append(bytes.len(), |mut room| room.write(bytes).unwrap()) {
             self.send(bytes);
         }
     }
@@ -136,14 +132,26 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Prints a number. `write` puts it in `ROOM` bytes, and gives its length.
     #[inline]
     pub(super) fn fill(&mut self, write: impl Fn(&mut [u8]) -> usize) {
-        // SAFETY: a writer cannot leave its thread, and `write` only puts digits in its room.
-        if !unsafe { self.pending.append(ROOM, &write) } {
+        if !self.append(ROOM, &write) {
             let mut room = [0; ROOM];
             let length = write(&mut room);
             self.send(&room[..length]);
         }
+    }
+
+    /// Lets `write` use the next `size` bytes, and keeps as many as it says, which must be no more.
+    /// Tells whether there was room.
+    #[inline]
+    fn append(&mut self, size: usize, write: impl FnOnce(&mut [u8]) -> usize) -> bool {
+        let start = self.pending.length.load(Acquire);
+        let Some(room) = self.pending.cells.get(start..start + size) else { return false };
+        // SAFETY: no other writer appends to these cells, and `send` reads none beyond `length`.
+        let room = unsafe { slice::from_raw_parts_mut(room.as_ptr() as *mut u8, size) };
+        self.pending.length.store(start + write(room), Release);
+        true
     }
 
     fn send(&mut self, last: &[u8]) {
@@ -151,22 +159,62 @@ impl<'a> Writer<'a> {
     }
 }
 
+impl Drop for Writer<'_> {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
 /// Takes the pieces of a format. If `Writer` were `Write` itself, `write!` could need a `?`.
 struct Pieces<'w, 'a>(&'w mut Writer<'a>);
 
 impl Write for Pieces<'_, '_> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.bytes(bytes);
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
 
-impl Drop for Writer<'_> {
-    fn drop(&mut self) {
-        self.flush();
+/// Output that is not yet sent. It is shared, so that it can be sent while the solution holds its
+/// `&mut Writer`: before the reader waits, and when any thread ends the program.
+pub struct Pending {
+    /// The first `length` are not yet sent.
+    cells: Vec<Cell<u8>>,
+    length: AtomicUsize,
+    /// The first write that failed. Nothing is sent after it. Whoever sends holds this lock.
+    pub outcome: Mutex<io::Result<()>>,
+}
+
+// SAFETY: one writer appends, and only beyond `length`. `send` reads only before `length`, which
+// only it lowers, under the lock and once it is done reading.
+unsafe impl Sync for Pending {}
+
+impl Pending {
+    /// With no capacity, each piece is sent as it comes.
+    pub fn new(capacity: usize) -> Arc<Self> {
+        let cells = vec![Cell::new(0); capacity];
+        Arc::new(Self { cells, length: 0.into(), outcome: Ok(()).into() })
+    }
+
+    /// Sends what is pending, and then `last`, which so needs no copy however long it is. If `last`
+    /// is empty, the stream is flushed instead.
+    #[cold]
+    pub fn send(&self, stream: &mut dyn Write, last: &[u8]) -> MutexGuard<'_, io::Result<()>> {
+        let mut outcome = self.outcome.lock().unwrap();
+        let length = self.length.load(Acquire);
+        if outcome.is_ok() && length > 0 {
+            // SAFETY: a `Cell<u8>` is a byte, and nothing writes to these while the lock is held.
+            let held = unsafe { slice::from_raw_parts(self.cells.as_ptr().cast(), length) };
+            *outcome = stream.write_all(held);
+        }
+        if outcome.is_ok() {
+            *outcome = if last.is_empty() { stream.flush() } else { stream.write_all(last) };
+        }
+        self.length.store(0, Release);
+        outcome
     }
 }

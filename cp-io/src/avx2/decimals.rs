@@ -29,7 +29,7 @@ const EXACT_BITS: i32 = 52;
 pub unsafe fn convert_decimals(text: &[u8], edges: &[u16], values: &mut Vec<f64>) {
     let text = &text[..WINDOW];
     values.resize(edges.len() / 8 * 4, 0.0);
-    for (quad, values) in edges.chunks_exact(8).zip(values.chunks_exact_mut(4)) {
+    for (quad, room) in edges.chunks_exact(8).zip(values.chunks_exact_mut(4)) {
         // SAFETY: a quad has 16 bytes.
         let spans = _mm256_cvtepu32_epi64(_mm_lddqu_si128(quad.as_ptr().cast()));
         let lengths = _mm256_subs_epu16(_mm256_srli_epi64(spans, 16), spans);
@@ -48,7 +48,7 @@ pub unsafe fn convert_decimals(text: &[u8], edges: &[u16], values: &mut Vec<f64>
         let value = _mm256_or_si256(quotient, _mm256_slli_epi64(sign, 63));
         // A float of all ones is NaN.
         let value = _mm256_blendv_epi8(each(-1), value, is_known);
-        values.copy_from_slice(&transmute::<_, [f64; 4]>(value));
+        room.copy_from_slice(&transmute::<_, [f64; 4]>(value));
     }
 }
 

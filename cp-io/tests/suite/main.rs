@@ -1,11 +1,11 @@
 //! The crate through its public interface. `src/lib.rs` includes this too, for the portable path.
 
 mod exactness;
-// An emulator of another processor cannot start the test again.
-#[cfg(any(target_arch = "x86_64", target_os = "macos"))]
-mod exiting;
 mod messy_input;
 mod model;
+// An emulator of another processor cannot start the test again.
+#[cfg(any(target_arch = "x86_64", target_os = "macos"))]
+mod programs;
 mod shortcuts;
 mod streams;
 mod writing;

@@ -113,6 +113,36 @@ fn a_failed_read_is_no_end_of_input_and_an_interrupted_one_is_retried() {
 }
 
 #[test]
+fn an_error_far_into_the_input_keeps_its_place() {
+    for (filler, place) in [
+        ("12 345\r\n", "40001, column 1"),
+        ("7 ", "1, column 80001"),
+        ("\n", "40001, column 1"),
+        ("    ", "1, column 160001"),
+    ] {
+        let text = filler.repeat(40_000) + "x" + &" 1".repeat(100);
+        let expected = format!("input line {place}: expected u32, found \"x\"");
+        assert_eq!(first_error(Reader::new(text.as_bytes())), expected);
+    }
+}
+
+#[test]
+fn a_stream_that_fails_after_many_tokens_gives_none_of_them_again() {
+    let calls: [fn(&mut Reader) -> bool; 3] =
+        [|input| input.word().is_ok(), |input| input.line().is_ok(), |input| input.at_end()];
+    for count in 992..1008 {
+        for call in calls {
+            let text = "1234567 ".repeat(count);
+            let mut input = Reader::new(text.as_bytes().chain(FailsOnce(Some(ErrorKind::Other))));
+            assert_eq!(input.read_vec::<u32>(count).unwrap(), vec![1_234_567; count]);
+            assert!(!call(&mut input));
+            let place = format!("line 1, column {}", text.len() + 1);
+            assert_eq!(first_error(input), format!("input {place}: cannot read: unplugged"));
+        }
+    }
+}
+
+#[test]
 fn a_token_may_be_far_longer_than_the_buffer() {
     let mut input = Reader::new(std::io::repeat(b'a').take(1_000_000).chain(&b" 5"[..]));
     assert_eq!(input.read::<(String, u8)>().unwrap(), ("a".repeat(1_000_000), 5));

@@ -1,0 +1,255 @@
+//! `run` and `exit`, which only a process of its own can show. A test starts itself again as the
+//! program, once as the sole writer and once not.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{self, Command, Output, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use cp_io::{Print, Writer};
+
+const IS_PROGRAM: &str = "CP_IO_TEST_IS_PROGRAM";
+const SOLE_WRITER: &str = "CP_IO_SOLE_WRITER";
+/// Parts what the test harness prints from what the program does.
+const START: &str = "the program starts\n";
+
+/// The commands that run `program`: as the sole writer, and as one of several.
+fn commands(program: fn()) -> [Command; 2] {
+    if std::env::var_os(IS_PROGRAM).is_some() {
+        print!("{START}");
+        program();
+        process::exit(0);
+    }
+    let test = thread::current().name().unwrap().to_owned();
+    let mut commands = [(); 2].map(|()| Command::new(std::env::current_exe().unwrap()));
+    for command in &mut commands {
+        // With more than one test thread, the harness prints nothing while a test runs.
+        command.args(["--nocapture", "--test-threads=2", "--exact", &test]).env(IS_PROGRAM, "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    }
+    commands[0].env(SOLE_WRITER, "1");
+    commands[1].env_remove(SOLE_WRITER);
+    commands
+}
+
+/// The exit code, standard output and standard error.
+fn outcome(mut command: Command, input: &str) -> (i32, String, String) {
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (status.code().unwrap(), stdout.split_once(START).unwrap().1.into(), stderr)
+}
+
+fn assert_ends(program: fn(), code: i32, printed: &str) {
+    for command in commands(program) {
+        assert_eq!(outcome(command, ""), (code, printed.into(), String::new()));
+    }
+}
+
+#[test]
+fn process_exit_loses_nothing_under_any_name() {
+    use std::process::exit as quit;
+    let program = || {
+        cp_io::run(|_, output| {
+            output.line(1);
+            output.print("no newline");
+            quit(7)
+        })
+    };
+    assert_ends(program, 7, "1\nno newline");
+}
+
+#[test]
+fn process_exit_in_the_middle_of_a_value_loses_nothing() {
+    struct Last;
+
+    impl Print for Last {
+        fn print(&self, output: &mut Writer) {
+            output.print('!');
+            process::exit(0)
+        }
+    }
+
+    let program = || {
+        cp_io::run(|_, output| {
+            output.line(("x".repeat(100_000), 2, Last, 3));
+            Ok(())
+        })
+    };
+    assert_ends(program, 0, &("x".repeat(100_000) + " 2 !"));
+}
+
+#[test]
+#[cfg(any(windows, target_os = "linux"))]
+fn process_exit_on_another_thread_loses_nothing() {
+    let program = || {
+        cp_io::run(|_, output| {
+            output.line(1);
+            // A thread that only starts and ends must not disturb the output.
+            thread::spawn(|| {}).join().unwrap();
+            output.print(2);
+            thread::spawn(|| process::exit(3)).join().unwrap()
+        })
+    };
+    assert_ends(program, 3, "1\n2");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn process_exit_while_the_writer_goes_on_loses_and_repeats_nothing() {
+    const BEFORE_EXIT: usize = 30_000;
+    let program = || {
+        cp_io::run(|_, output| {
+            for number in 0..usize::MAX {
+                if number == BEFORE_EXIT {
+                    thread::spawn(|| process::exit(0));
+                }
+                output.line(number);
+            }
+            Ok(())
+        })
+    };
+    for command in commands(program) {
+        let (_, printed, _) = outcome(command, "");
+        let lines = printed.matches('\n').count();
+        let expected: String = (0..=lines).map(|number| number.to_string() + "\n").collect();
+        assert!(lines >= BEFORE_EXIT && expected.starts_with(&printed));
+    }
+}
+
+#[test]
+fn a_second_run_prints_after_the_first() {
+    let program = || {
+        for number in [1, 2] {
+            cp_io::run(|_, output| {
+                output.print(number);
+                if number == 2 {
+                    process::exit(0);
+                }
+                Ok(())
+            });
+        }
+    };
+    assert_ends(program, 0, "12");
+}
+
+#[test]
+fn a_writer_that_is_one_of_several_stays_in_order_with_std() {
+    let [sole, several] = commands(|| {
+        cp_io::run(|_, output| {
+            output.print(1);
+            print!("2");
+            output.line(cp_io::Fixed(3.0, 1));
+            println!("4");
+            output.join([5, 6].iter().inspect(|_| print!("<")), ",");
+            std::io::stdout().write_all(b"7").unwrap();
+            writeln!(output, "{}", 8);
+            Ok(())
+        })
+    });
+    assert_eq!(outcome(several, "").1, "123.0\n4\n<5<,678\n");
+    // This shows that the sole writer does hold its output.
+    assert_eq!(outcome(sole, "").1, "24\n<<713.0\n5,68\n");
+}
+
+#[test]
+fn a_dialogue_needs_no_flush_whichever_call_waits() {
+    let program = || {
+        cp_io::run(|input, output| {
+            output.print("number?");
+            let number: u8 = input.read()?;
+            output.print((number, "line?"));
+            let line = input.line()?;
+            output.line((line, "more?"));
+            output.print(if input.at_end() { "no?" } else { "yes?" });
+            Ok(())
+        })
+    };
+    for mut command in commands(program) {
+        let mut child = command.spawn().unwrap();
+        let mut stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, questions) = mpsc::channel();
+        thread::spawn(move || {
+            stdout.by_ref().lines().find(|line| line.as_ref().unwrap() == START.trim_end());
+            stdout.split(b'?').try_for_each(|question| sender.send(question.unwrap()))
+        });
+        for (question, answer) in [("number", "5\n"), ("5 line", "a b\n"), ("a b more", "x")] {
+            let asked = questions.recv_timeout(Duration::from_secs(60)).unwrap();
+            assert_eq!(asked, question.as_bytes());
+            child.stdin.as_ref().unwrap().write_all(answer.as_bytes()).unwrap();
+        }
+        assert_eq!(questions.recv().unwrap(), b"\nyes");
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn each_kind_of_failed_read_names_the_line_that_asked() {
+    struct Point;
+
+    impl cp_io::Scan for Point {
+        fn scan(input: &mut cp_io::Reader) -> cp_io::Result<Self> {
+            input.read::<(u8, [u8; 2])>().map(|_| Point)
+        }
+    }
+
+    const FIRST_LINE: u32 = line!() + 4;
+    let program = || {
+        cp_io::run(|input, _| match input.read::<u8>()? {
+            // Each of these reads is on a line of its own, and finds the end of the input.
+            0 => input.read::<i64>().map(drop),
+            1 => input.read::<Point>().map(drop),
+            2 => input.read_vec::<f64>(2).map(drop),
+            3 => input.read_with(2, cp_io::Reader::index).map(drop),
+            4 => input.index().map(drop),
+            5 => input.parse::<bool>().map(drop),
+            6 => input.word().map(drop),
+            _ => input.line().map(drop),
+        })
+    };
+    for call in 0..8 {
+        let [command, _] = commands(program);
+        let (code, _, stderr) = outcome(command, &call.to_string());
+        let lines: Vec<&str> = stderr.lines().collect();
+        let place = format!("a read failed at {}:{}:", file!(), FIRST_LINE + call);
+        assert!(code == 1 && lines.len() == 2 && lines[0].starts_with(&place), "{stderr}");
+        assert!(lines[1].starts_with("input line 1, column 2: expected "), "{stderr}");
+    }
+}
+
+#[test]
+fn the_solutions_own_error_is_one_line_and_follows_its_output() {
+    let program = || {
+        cp_io::run(|input, output| {
+            output.print(1);
+            Err(input.error("no"))
+        })
+    };
+    for command in commands(program) {
+        assert_eq!(outcome(command, ""), (1, "1".into(), "input line 1, column 1: no\n".into()));
+    }
+}
+
+#[test]
+fn exit_flushes_a_writer_of_any_stream() {
+    let program = || {
+        let mut output = Writer::new(std::io::stdout());
+        output.line("the answer");
+        output.exit()
+    };
+    assert_ends(program, 0, "the answer\n");
+}
+
+#[test]
+fn exit_reports_a_failed_write() {
+    let [command, _] = commands(|| {
+        let mut full = [0; 4];
+        let mut output = Writer::new(&mut full[..]);
+        output.line("the answer");
+        output.exit()
+    });
+    let (code, _, stderr) = outcome(command, "");
+    assert!(code == 1 && stderr.starts_with("cannot write the output: "), "{stderr}");
+}
