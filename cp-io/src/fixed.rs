@@ -1,6 +1,6 @@
 //! Floats with a fixed number of decimal places.
 
-use super::{digits::put_number, Print, Writer};
+use super::{print::put_number, Print, Writer};
 
 /// Up to these, the whole part and the places each fit a `u64`. The rest is left to std.
 const LARGEST: f64 = 1e18;

@@ -25,7 +25,6 @@
 mod avx2;
 mod batch;
 mod buffer;
-mod digits;
 mod error;
 mod fixed;
 mod print;

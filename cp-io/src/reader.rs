@@ -235,7 +235,6 @@ impl<'a> Reader<'a> {
 
     /// Parses the next token, and converts its batch for the tokens that follow.
     #[cold]
-    #[inline(never)]
     fn peek<T: FromStr>(&mut self, name: &str, convert: Convert) -> Result<T> {
         let value = self.parsed(name)?;
         self.batch.next -= 1;

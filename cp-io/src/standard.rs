@@ -7,14 +7,15 @@
 //!   or a full pipe gives 64 KiB a read, so the writes stay large.
 
 use std::io::{self, stdin, stdout, Read};
-use std::sync::{Arc, OnceLock};
+use std::{process::exit, sync::Arc, sync::OnceLock};
 
-use super::{error::fail, writer::Pending, Reader, Result, Writer};
+use super::{writer::Pending, Reader, Result, Writer};
 
 /// The sole writer's output. A second `run` finds this taken, and gets no buffer.
 static HELD: OnceLock<Arc<Pending>> = OnceLock::new();
 
-// `process::exit` drops the thread-locals of the thread that calls it, and a writer then flushes.
+// For systems without `at_exit`: `process::exit` drops the thread-locals of the thread that calls
+// it, and a writer then flushes.
 thread_local!(static LAST_WRITER: Writer<'static> = twin(HELD.get().unwrap()));
 
 /// Calls `solve` with standard input and output.
@@ -40,7 +41,11 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
     }
     let solved = solve(&mut Reader::new(Input(twin(&output.pending))), &mut output);
     if let Err(error) = solved.and(output.flush_and_report()) {
-        fail(error);
+        if let Some(caller) = error.1 {
+            eprintln!("a read failed at {caller}");
+        }
+        eprintln!("{error}");
+        exit(1);
     }
 }
 
@@ -58,23 +63,36 @@ impl Read for Input {
     }
 }
 
-/// The system calls this as the program ends, whichever thread ends it. Only Windows passes the
-/// arguments: it also calls as threads start and end, with a `reason` other than zero.
+/// The system calls this as the program ends, whichever thread ends it. Windows also calls it as
+/// any thread ends, which does no harm.
 #[allow(dead_code)]
-extern "system" fn at_exit(_: usize, reason: u32, _: usize) {
+extern "C" fn at_exit() {
     let Some(held) = HELD.get() else { return };
-    if !cfg!(windows) {
-        // The lock stays shut, so that a writer that is still running sends nothing twice.
-        std::mem::forget(held.send(&mut stdout(), &[]));
-    } else if reason == 0 && held.outcome.try_lock().is_ok() {
-        // Windows has by now killed the other threads, so a lock that one held would never open.
-        twin(held).flush();
+    // Windows first kills the other threads, so a lock that one of them holds would never open.
+    if !cfg!(windows) || held.sent.try_lock().is_ok() {
+        drop(held.send(&mut stdout(), &[]));
     }
 }
 
-// These sections list the functions to call. `#[link_section]` and `extern "C"` have no spelling
-// that both Rust 1.75 and edition 2024 accept.
+// This is assembly because `#[link_section]` and `extern` blocks have no spelling that both Rust
+// 1.75 and edition 2024 accept. On Linux, the section lists the functions that `exit` calls.
 #[cfg(target_os = "linux")]
 std::arch::global_asm!(".section .fini_array, \"aw\"", ".dc.a {}", ".text", sym at_exit);
-#[cfg(windows)]
-std::arch::global_asm!(".section .CRT$XLB, \"dr\"", ".dc.a {}", ".text", sym at_exit);
+
+// On Windows, it lists those that each thread calls as it starts. This one does
+// `FlsSetValue(FlsAlloc(at_exit), 1)`: it makes a fiber-local value whose destructor is `at_exit`.
+// Unlike a thread-local's, that also runs on exit under Wine.
+#[cfg(all(windows, target_arch = "x86_64"))]
+std::arch::global_asm!(
+    ".section .CRT$XLB, \"dr\"",
+    ".quad 2f",
+    ".text",
+    "2: sub rsp, 40",
+    "lea rcx, [rip + {}]",
+    "call FlsAlloc",
+    "mov ecx, eax",
+    "mov edx, 1",
+    "add rsp, 40",
+    "jmp FlsSetValue",
+    sym at_exit
+);

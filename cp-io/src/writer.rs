@@ -3,9 +3,11 @@
 use std::sync::{atomic::AtomicUsize, atomic::Ordering::*, Arc, Mutex, MutexGuard};
 use std::{cell::Cell, io, io::Write, slice};
 
-use super::{digits::ROOM, Error, Print, Result};
+use super::{Error, Print, Result};
 
 const CAPACITY: usize = 1 << 16;
+/// Enough for two numbers, and for the bytes that printing writes beyond their end.
+const ROOM: usize = 64;
 
 /// Collects output and writes it to a stream in large pieces.
 ///
@@ -85,9 +87,9 @@ impl<'a> Writer<'a> {
     /// What `write!` and `writeln!` call, so that they need no import and no `?`.
     pub fn write_fmt(&mut self, arguments: std::fmt::Arguments) {
         if let Err(failure) = Pieces(self).write_fmt(arguments) {
-            let mut outcome = self.pending.outcome.lock().unwrap();
-            if outcome.is_ok() {
-                *outcome = Err(failure);
+            let mut sent = self.pending.sent.lock().unwrap();
+            if sent.is_ok() {
+                *sent = Err(failure);
             }
         }
     }
@@ -119,15 +121,16 @@ impl<'a> Writer<'a> {
     /// });
     /// ```
     pub fn exit(&mut self) -> ! {
-        match self.flush_and_report() {
-            Ok(()) => std::process::exit(0),
-            Err(error) => super::error::fail(error),
+        if let Err(error) = self.flush_and_report() {
+            eprintln!("{error}");
+            std::process::exit(1);
         }
+        std::process::exit(0)
     }
 
     pub(super) fn flush_and_report(&mut self) -> Result {
         match &*self.pending.send(&mut self.stream, &[]) {
-            Ok(()) => Ok(()),
+            Ok(_) => Ok(()),
             Err(failure) => Err(Error(format!("cannot write the output: {failure}"), None)),
         }
     }
@@ -146,7 +149,7 @@ impl<'a> Writer<'a> {
     /// Tells whether there was room.
     #[inline]
     fn append(&mut self, size: usize, write: impl FnOnce(&mut [u8]) -> usize) -> bool {
-        let start = self.pending.length.load(Acquire);
+        let start = self.pending.length.load(Relaxed);
         let Some(room) = self.pending.cells.get(start..start + size) else { return false };
         // SAFETY: no other writer appends to these cells, and `send` reads none beyond `length`.
         let room = unsafe { slice::from_raw_parts_mut(room.as_ptr() as *mut u8, size) };
@@ -155,7 +158,11 @@ impl<'a> Writer<'a> {
     }
 
     fn send(&mut self, last: &[u8]) {
-        drop(self.pending.send(&mut self.stream, last));
+        // The lock is still held while the buffer starts over.
+        if let Ok(sent) = &mut *self.pending.send(&mut self.stream, last) {
+            *sent = 0;
+            self.pending.length.store(0, Release);
+        }
     }
 }
 
@@ -182,39 +189,36 @@ impl Write for Pieces<'_, '_> {
 /// Output that is not yet sent. It is shared, so that it can be sent while the solution holds its
 /// `&mut Writer`: before the reader waits, and when any thread ends the program.
 pub struct Pending {
-    /// The first `length` are not yet sent.
+    /// The first `length` are in use.
     cells: Vec<Cell<u8>>,
     length: AtomicUsize,
-    /// The first write that failed. Nothing is sent after it. Whoever sends holds this lock.
-    pub outcome: Mutex<io::Result<()>>,
+    /// How many are sent, or the first write that failed. Whoever sends holds this lock.
+    pub sent: Mutex<io::Result<usize>>,
 }
 
-// SAFETY: one writer appends, and only beyond `length`. `send` reads only before `length`, which
-// only it lowers, under the lock and once it is done reading.
+// SAFETY: one thread appends, and only beyond `length`. `send` reads only before `length`, under the
+// lock. Only the thread that appends lowers `length`, and also under the lock.
 unsafe impl Sync for Pending {}
 
 impl Pending {
     /// With no capacity, each piece is sent as it comes.
     pub fn new(capacity: usize) -> Arc<Self> {
         let cells = vec![Cell::new(0); capacity];
-        Arc::new(Self { cells, length: 0.into(), outcome: Ok(()).into() })
+        Arc::new(Self { cells, length: 0.into(), sent: Ok(0).into() })
     }
 
     /// Sends what is pending, and then `last`, which so needs no copy however long it is. If `last`
-    /// is empty, the stream is flushed instead.
+    /// is empty, the stream is flushed instead. Nothing is sent after a failure.
     #[cold]
-    pub fn send(&self, stream: &mut dyn Write, last: &[u8]) -> MutexGuard<'_, io::Result<()>> {
-        let mut outcome = self.outcome.lock().unwrap();
-        let length = self.length.load(Acquire);
-        if outcome.is_ok() && length > 0 {
-            // SAFETY: a `Cell<u8>` is a byte, and nothing writes to these while the lock is held.
-            let held = unsafe { slice::from_raw_parts(self.cells.as_ptr().cast(), length) };
-            *outcome = stream.write_all(held);
-        }
-        if outcome.is_ok() {
-            *outcome = if last.is_empty() { stream.flush() } else { stream.write_all(last) };
-        }
-        self.length.store(0, Release);
-        outcome
+    pub fn send(&self, stream: &mut dyn Write, last: &[u8]) -> MutexGuard<'_, io::Result<usize>> {
+        let mut sent = self.sent.lock().unwrap();
+        let Ok(start) = *sent else { return sent };
+        let end = self.length.load(Acquire);
+        // SAFETY: a `Cell<u8>` is a byte, and nothing writes to these while the lock is held.
+        let held = unsafe { slice::from_raw_parts(self.cells.as_ptr().cast(), end) };
+        *sent = if start < end { stream.write_all(&held[start..]) } else { Ok(()) }
+            .and_then(|()| if last.is_empty() { stream.flush() } else { stream.write_all(last) })
+            .map(|()| end);
+        sent
     }
 }

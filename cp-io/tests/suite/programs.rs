@@ -44,7 +44,9 @@ fn outcome(mut command: Command, input: &str) -> (i32, String, String) {
 
 fn assert_ends(program: fn(), code: i32, printed: &str) {
     for command in commands(program) {
-        assert_eq!(outcome(command, ""), (code, printed.into(), String::new()));
+        let (actual_code, stdout, stderr) = outcome(command, "");
+        assert_eq!((actual_code, stdout.len(), &stderr[..]), (code, printed.len(), ""));
+        assert!(stdout == printed);
     }
 }
 
@@ -82,7 +84,7 @@ fn process_exit_in_the_middle_of_a_value_loses_nothing() {
 }
 
 #[test]
-#[cfg(any(windows, target_os = "linux"))]
+#[cfg(any(all(windows, target_arch = "x86_64"), target_os = "linux"))]
 fn process_exit_on_another_thread_loses_nothing() {
     let program = || {
         cp_io::run(|_, output| {
