@@ -129,7 +129,11 @@ fn change_of_2024(at: &Visit, drops: &Drops, is_unlinted: bool) -> Option<&'stat
         }
         "{" if at.kind == GroupKind::Code => {
             let block = at.tokens[at.index].inner();
-            let is_in_doubt = is_operand(at) || is_unlinted && (at.index == 0 || block.has("let"));
+            // The lint compares the last value with the block's variables, but passes over an `Rc`.
+            let hides_rc = drops.counts_references && drops.may_be_given_destructor;
+            let is_in_doubt = is_operand(at)
+                || is_unlinted && at.index == 0
+                || (is_unlinted || hides_rc) && block.has("let");
             let tail = block.rsplit(|token| token.text == ";").next()?;
             (is_in_doubt && drops.makes_guard(tail)).then_some(BIND_TAIL)
         }

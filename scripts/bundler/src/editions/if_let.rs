@@ -1,5 +1,5 @@
-//! From 2024 on, the temporaries of `if let` are dropped before its `else`, and not after it. This
-//! writes each `if let` with an `else` in a form that has its old meaning in any edition.
+//! From 2024 on, the temporaries of `if let` are dropped before its `else`, and not at the end of
+//! the statement. This writes an `if let` in a form that has its own meaning in any edition.
 //!
 //! ```text
 //! if let P = E { A } else { B }
@@ -34,7 +34,8 @@ pub fn rewrite(group: &mut Group, edition: u16) {
         }
         let tokens = &at.tokens[at.index..];
         let Some(Parts { equals, block, end }) = parts(tokens) else { return };
-        if end == block + 1 || is_place(&tokens[equals + 1..block]) {
+        let is_statement = !matches!(at.delimiter, "(" | "[") && at.behind(1) != "=";
+        if end == block + 1 && is_statement || is_place(&tokens[equals + 1..block]) {
             return;
         }
         let mut form = Group::of(code(if edition < 2024 { BEFORE_2024 } else { IN_2024 }));
@@ -43,6 +44,7 @@ pub fn rewrite(group: &mut Group, edition: u16) {
                 "P" => 2..equals,
                 "E" => equals + 1..block,
                 "A" => block..block + 1,
+                "B" if end == block + 1 => return slot.replace_token("{}"),
                 "B" => block + 2..end,
                 _ => return,
             };

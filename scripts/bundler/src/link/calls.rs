@@ -10,21 +10,21 @@
 
 use std::collections::HashMap;
 
-use super::Linker;
+use super::{CratePaths, Linker};
 use crate::expand::expand;
 use crate::load::builtins::{is_builtin, Builtins};
 use crate::load::conditions::is_condition;
-use crate::resolve::{MentionKind, Node, MAX_EXPANDED_TOKENS};
+use crate::resolve::{Mention, MentionKind, Node, MAX_EXPANDED_TOKENS};
 use crate::syntax::{code, is_std_macro, walk, Group, GroupKind, ItemKind, Name, Token, Tokens};
-use crate::Refusal;
+use crate::{NodeId, Refusal, SOLUTION};
 
 /// rustc's own, unless a crate raises it.
 const RECURSION_LIMIT: usize = 128;
 
 const UNDECIDED: &str = "puts a test of a feature or of `ONLINE_JUDGE` together, so it cannot be \
     decided; write `cfg(feature = \"name\")` or `cfg(ONLINE_JUDGE)` in one piece";
-const RESPELT: &str = "may depend on how a condition, a file or a variable of Cargo's is spelt, \
-    which a bundle changes; put the value in a `const`, or the condition outside the macro";
+const RESPELT: &str = "may depend on how a condition, a file, `env!` or `crate` is spelt, which a \
+    bundle changes; give it a name with `const` or `use`, or put the condition outside the macro";
 
 /// The rules of the macros that used code calls by each name.
 struct Macros<'a>(HashMap<Name, Vec<&'a [Token]>>);
@@ -43,15 +43,45 @@ impl Linker<'_> {
             }
         }
         let in_doubt = macros.in_doubt();
-        mentions.retain(|&(id, call)| call.kind == MentionKind::Call && !graph[id].is_in_macro);
-        for (id, call) in mentions {
+        mentions.retain(|(_, call)| call.kind == MentionKind::Call);
+        self.check_aliases(&mentions)?;
+        for &(id, call) in mentions.iter().filter(|(id, _)| !graph[*id].is_in_macro) {
             let (krate, name, place) = (graph[id].krate, call.last_name(), call.first().origin);
             let is_stds = is_std_macro(name) && !macros.0.contains_key(name);
-            if !is_stds && is_in_doubt(call.call(), &in_doubt) {
-                let outcome =
-                    macros.compare(call.call(), graph.sources.builtins(krate, Some(place.file)));
+            let has_root = krate != SOLUTION && call.arguments().has("crate");
+            if !is_stds && (has_root || is_in_doubt(call.call(), &in_doubt)) {
+                let builtins = graph.sources.builtins(krate, Some(place.file));
+                let outcome = macros.compare(call.call(), builtins, &self.paths[krate]);
                 outcome
                     .map_err(|cause| graph.refuse(krate, place, &format!("`{name}!` {cause}")))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Some of std's macros are known by their spelling alone, so none may have another.
+    fn check_aliases(&self, calls: &[(NodeId, &Mention)]) -> Result<(), Refusal> {
+        let graph = self.graph;
+        for (id, mention) in self.used.mentions(graph) {
+            let (node, name) = (&graph[id], mention.last_name());
+            // `env` is also a module.
+            let is_called =
+                || name != "env" || calls.iter().any(|call| call.1.last_name() == node.name);
+            let is_alias = match mention.kind {
+                _ if !is_builtin(name) && !matches!(name, "cfg" | "stringify") => false,
+                MentionKind::Import => node.name != name && is_called(),
+                MentionKind::Call => {
+                    is_builtin(name)
+                        && !matches!(
+                            mention.path[..],
+                            [_] | ["std" | "core", _] | ["", "std" | "core", _]
+                        )
+                }
+                _ => false,
+            };
+            if is_alias && mention.targets.iter().all(|&id| id == graph.std()) {
+                let cause = format!("std's `{name}!` has another name here; call it by its own");
+                return Err(graph.refuse(node.krate, node.site(mention).origin, &cause));
             }
         }
         Ok(())
@@ -69,7 +99,12 @@ impl Linker<'_> {
                 modules.filter(|other| other.contents().contains(&end) && other.last_token != end);
             let written_in = around.map(|other| other.last_token).min();
             let made_in = node.parent.map(|parent| graph[graph.module_of(parent)].last_token);
-            if written_in != made_in || node.attribute("path").is_some() {
+            // The folder of `mod $name { .. }` is not known.
+            let is_pieced = |id: NodeId| matches!(graph[id].tokens, [.., name, body] if graph[id].kind == ItemKind::Module && graph[id].is_in_macro && name.id.0 + 1 != body.id.0);
+            if written_in != made_in
+                || graph.ancestors(id).any(is_pieced)
+                || node.attribute("path").is_some()
+            {
                 let (name, site) = (node.name, node.call_site.unwrap_or(&node.tokens[0]));
                 let cause = format!(
                     "a macro decides where the file of module `{name}` is; declare the module \
@@ -108,11 +143,21 @@ impl Macros<'_> {
     }
 
     /// An error says what is wrong with the call, and what to do.
-    fn compare(&self, call: &[Token], builtins: Builtins) -> Result<(), &'static str> {
+    fn compare(
+        &self,
+        call: &[Token],
+        builtins: Builtins,
+        paths: &CratePaths,
+    ) -> Result<(), &'static str> {
         let settle = |group: &mut Group| walk(group, &mut |at| builtins.settle(at));
         let [mut written, mut bundled] = [(); 2].map(|()| Group::of(call.to_vec()));
         self.expand(&mut written, &|_| {}, 0, &mut { MAX_EXPANDED_TOKENS });
         settle(&mut bundled);
+        walk(&mut bundled, &mut |at| {
+            if matches!(at.text(), "crate" | "(") {
+                let _ = paths.rewrite(at);
+            }
+        });
         self.expand(&mut bundled, &settle, 0, &mut { MAX_EXPANDED_TOKENS });
 
         let (mut outcome, has_features) = (Ok(()), !builtins.unit.features.is_empty());
@@ -121,13 +166,24 @@ impl Macros<'_> {
             let has_test = || inner.has("ONLINE_JUDGE") || has_features && inner.has("feature");
             if (is_condition(at) || at.kind.is_opaque()) && has_test() {
                 outcome = Err(UNDECIDED);
-            } else if at.kind.is_quoted() && inner.any(&mut |at| at.token().holds_file()) {
+            } else if builtins.is_due(at)
+                || at.kind.is_quoted()
+                    && inner.any(&mut |at| at.token().holds_file() && at.behind(1) != "pub")
+            {
                 outcome = outcome.and(Err(RESPELT));
             }
         });
         settle(&mut written);
         settle(&mut bundled);
-        outcome.and(if is_same(&written.tokens, &bundled.tokens) { Ok(()) } else { Err(RESPELT) })
+        // The paths themselves differ, by the library's module.
+        let module = paths.root.trim_start_matches("crate::");
+        let [written, bundled] = [written, bundled].map(|expansion| {
+            let mut texts = Vec::new();
+            expansion.tokens.each(&mut |at| texts.push(at.text()));
+            texts.retain(|&text| !["in", "::", module].contains(&text));
+            texts
+        });
+        outcome.and(if written == bundled { Ok(()) } else { Err(RESPELT) })
     }
 
     /// Expands each call in `group`, and all the calls in what it makes. Rules get `edit` first.
@@ -160,7 +216,29 @@ impl Macros<'_> {
     }
 }
 
-fn is_same(left: &[Token], right: &[Token]) -> bool {
-    let is_alike = |(a, b): (&Token, &Token)| a.text == b.text && is_same(a.inner(), b.inner());
-    left.len() == right.len() && left.iter().zip(right).all(is_alike)
+#[cfg(test)]
+mod tests {
+    use crate::testing::Crates;
+
+    #[test]
+    fn a_macro_that_reads_the_machine_may_have_no_other_name_but_its_module_may() {
+        for solution in
+            ["use std::env as e; const A: T = e!();", "const A: T = lib::option_env!();"]
+        {
+            let refusal = Crates::with_library(solution, "pub use std::option_env;").refusal();
+            assert!(refusal.contains("has another name here"), "{refusal}");
+        }
+        Crates::with_library("use std::env as e; fn main() { e::args() }", "")
+            .whole()
+            .has("e::args");
+    }
+
+    #[test]
+    fn a_path_from_the_root_may_go_to_a_macro_that_takes_it_for_a_path() {
+        let library = "macro_rules! m { ($v:vis $p:path) => { $v type A = $p; } }
+            m!(pub(crate) crate::B); pub struct B(A);";
+        Crates::with_library("use lib::B;", library)
+            .whole()
+            .has("m!(pub(in crate::lib) crate::lib::B)");
+    }
 }

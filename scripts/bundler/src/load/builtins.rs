@@ -45,6 +45,12 @@ impl Builtins<'_> {
         }
     }
 
+    /// Whether `settle` would replace a call here.
+    pub fn is_due(&self, at: &Visit) -> bool {
+        self.call_at(at.tokens, at.index).is_some()
+            && self.value(at.text(), &at.tokens[at.index + 2]) != Ok(None)
+    }
+
     /// The tokens of the call whose name is at `index`.
     pub fn call_at(&self, tokens: &[Token], index: usize) -> Option<Range<usize>> {
         let name = tokens[index].text;

@@ -117,9 +117,9 @@ pub fn decide(at: &mut Visit, unit: &Unit) {
     let arguments = at.tokens[at.index].inner();
     let length = arguments.iter().take_while(|token| token.text != ",").count();
     let value = evaluate(&arguments[..length], unit);
-    if at.kind.is_macro() {
-        let Some(start) = std_call_start(at.tokens, at.index - 2) else { return };
-        if let (Some(value), false) = (value, at.within.opaque_arguments) {
+    let is_expression = at.kind.is_macro() && !at.within.opaque_arguments;
+    if let (Some(value), true) = (value, is_expression) {
+        if let Some(start) = std_call_start(at.tokens, at.index - 2) {
             return at.replace(start..at.index + 1, code(value.to_string()));
         }
     }
@@ -146,7 +146,7 @@ fn drop_decided_operands(at: &mut Visit, unit: &Unit) {
 
 /// Replaces `feature = "name"` or `ONLINE_JUDGE`. `test` is as false on the judge as it is here.
 fn decide_option(at: &mut Visit, unit: &Unit) {
-    let end = match at.text() {
+    let end = match at.token().name() {
         "feature" => at.tokens.len().min(at.index + 3),
         "ONLINE_JUDGE" => at.index + 1,
         _ => return,
@@ -164,8 +164,8 @@ fn constant(value: bool) -> Vec<Token> {
 fn evaluate(predicate: &[Token], unit: &Unit) -> Option<bool> {
     match predicate {
         [option] if matches!(option.text, "test" | "doc" | "doctest") => Some(false),
-        [option] if option.text == "ONLINE_JUDGE" => Some(true),
-        [key, equals, name] if key.text == "feature" && equals.text == "=" => {
+        [option] if option.name() == "ONLINE_JUDGE" => Some(true),
+        [key, equals, name] if key.name() == "feature" && equals.text == "=" => {
             Some(unit.features.contains(&name.string_value()?))
         }
         [operator, operands] => {
@@ -205,7 +205,12 @@ mod tests {
             r#"#[cfg_attr(feature = "on", cold, inline)] fn a() {}"#,
             "#[cold] #[inline] fn a() {}",
         );
-        assert_decides(r#"f(cfg!(feature = "off"), std::cfg!(not(test)))"#, "f(false, true)");
+        assert_decides(r#"f(cfg!(r#feature = "off"), std::cfg!(not(test)))"#, "f(false, true)");
+    }
+
+    #[test]
+    fn a_test_is_decided_by_whatever_path_it_is_called() {
+        assert_decides("f(own::cfg!(ONLINE_JUDGE))", "f(own::cfg!(all()))");
     }
 
     #[test]

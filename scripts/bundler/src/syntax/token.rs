@@ -191,7 +191,7 @@ pub trait Tokens {
     }
     /// Whether a token at any depth is `text`.
     fn has(&self, text: &str) -> bool {
-        self.any(&mut |at| at.text() == text)
+        self.any(&mut |at| at.token().name() == text)
     }
 }
 

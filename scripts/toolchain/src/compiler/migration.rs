@@ -9,7 +9,7 @@ use crate::{Result, Unit};
 
 /// Each lint, the edition that makes the change, and whether rustc's fix for it is taken. Those
 /// are for code that no longer compiles; the others are for code that behaves differently.
-const LINTS: [(&str, u16, bool); 12] = [
+const LINTS: [(&str, u16, bool); 13] = [
     ("array_into_iter", 2021, false),
     ("rust_2021_incompatible_closure_captures", 2021, false),
     ("non_fmt_panics", 2021, false),
@@ -20,6 +20,7 @@ const LINTS: [(&str, u16, bool); 12] = [
     ("tail_expr_drop_order", 2024, false),
     ("never_type_fallback_flowing_into_unsafe", 2024, false),
     ("rust_2024_incompatible_pat", 2024, true),
+    ("impl_trait_overcaptures", 2024, true),
     ("missing_unsafe_on_extern", 2024, true),
     ("unsafe_attr_outside_unsafe", 2024, true),
 ];
@@ -126,7 +127,8 @@ fn report(message: &Json) -> Option<String> {
                 offset(span, "byte_end")
             ))
         };
-        return Some(notes.filter_map(line).collect());
+        let is_sure = |span: &&Json| span["suggestion_applicability"].text() == "MachineApplicable";
+        return Some(notes.filter(is_sure).filter_map(line).collect());
     }
     let is_visible = |file: &str| file.ends_with(SOURCE_NAME) || file.contains("buffered");
     let mut line = format!("{lint} {}", notes.any(|span| is_visible(span["file_name"].text())));
