@@ -30,14 +30,14 @@ use rules::Callers;
 /// The whole program as one crate.
 pub struct Linked {
     pub solution: Group,
-    pub libraries: Vec<Library>,
+    pub libraries: Vec<LibraryModule>,
     /// Whether a macro of the solution's would otherwise capture a library's calls.
     pub libraries_go_first: bool,
     /// The nodes that need each added import. Their tokens' ids follow those of the sources.
     pub additions: Vec<Vec<NodeId>>,
 }
 
-pub struct Library {
+pub struct LibraryModule {
     pub krate: CrateId,
     /// Its name, version and licence, and the lints that it allows.
     pub heading: String,
@@ -90,7 +90,7 @@ impl<'a> Linker<'a> {
             let heading = format!("\n// {}\n#[allow({allowed})]\n", title(graph, krate));
             let mut tokens = code(format!("pub mod {}", spelling(module)));
             tokens.push(root.enclose(" {}"));
-            libraries.push(Library { krate, heading, tokens });
+            libraries.push(LibraryModule { krate, heading, tokens });
         }
         let libraries_go_first = self.solution_macro_would_leak();
         Ok(Linked { solution, libraries, libraries_go_first, additions: patches.additions })

@@ -1,4 +1,9 @@
 //! Edits to tokens that are known by id, so that a pass can go from a node straight to its text.
+//!
+//! ```text
+//! mod a { use lib; }   =>   mod a { use crate::lib_lib as lib; use crate::b; }
+//!                                       replaced     followed  appended
+//! ```
 
 use std::collections::HashMap;
 

@@ -59,6 +59,15 @@ impl CratePaths {
     pub fn rewrite(&self, at: &mut Visit) -> Result<(), &'static str> {
         match [at.behind(1), at.text(), at.ahead(1)] {
             [_, "extern", "crate"] => self.extern_crate(at),
+            // At the start of a list it may be a repetition, as in `$(::$segment)*`.
+            [_, "::", "$"]
+                if at.index > 0
+                    && at.ahead(3) == "::"
+                    && starts_path(at.tokens, at.index)
+                    && !self.externs.is_empty() =>
+            {
+                return Err("a macro supplies the crate of this path; leave out its leading `::`");
+            }
             [_, "::", name] if starts_path(at.tokens, at.index) => {
                 if let Some(path) = self.externs.get(name.trim_start_matches("r#")) {
                     at.remove(at.index..at.index + 1);
@@ -131,6 +140,13 @@ mod tests {
                 "pub(in crate::lib) fn f() { crate::lib::g(crate::base::H, stringify!(crate::g)) }",
             )
             .has("$crate::lib::f()");
+    }
+
+    #[test]
+    fn a_crate_that_a_macro_supplies_after_leading_colons_is_refused() {
+        let solution = "macro_rules! m { ($a:ident) => { let x = ::$a::f(); } } m!(lib);";
+        let refusal = Crates::with_library(solution, "").refusal();
+        assert!(refusal.contains("root.rs:1: a macro supplies the crate"), "{refusal}");
     }
 
     #[test]

@@ -133,7 +133,7 @@ pub fn decide(at: &mut Visit, unit: &Unit) {
     });
 }
 
-/// If the value of the `all(..)` or `any(..)` at hand is open, they have no say in it.
+/// Takes them out of an `all(..)` or `any(..)` that the judge decides: they cannot affect it.
 fn drop_decided_operands(at: &mut Visit, unit: &Unit) {
     let is_open = evaluate(&at.tokens[at.index - 1..=at.index], unit).is_none();
     let Some(group) = at.token().group.as_mut().filter(|_| is_open) else { return };

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use super::{Graph, Mention, MentionKind};
 use crate::syntax::{is_std_macro, ItemKind, Name, Token, Tokens};
-use crate::{CrateId, NodeId, TokenId};
+use crate::{CrateId, NodeId};
 
 /// One name can mean a different thing in each of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +44,7 @@ struct Search<'a> {
 const LONGEST_TRAIL: usize = 64;
 
 impl Graph<'_> {
-    /// What a mention in `node` means in any of `spaces`.
+    /// What a mention in `node` means in any of `namespaces`.
     pub(super) fn find(
         &self,
         node: NodeId,
@@ -74,10 +74,8 @@ impl Graph<'_> {
         for &candidate in self.traits_by_member.get(member).map_or(&[][..], Vec::as_slice) {
             for scope in self.scopes_around(node) {
                 let mut search = Search::new(self);
-                if search
-                    .in_scope(scope, self[candidate].name, Namespace::Type)
-                    .contains(&candidate)
-                {
+                let meaning = search.in_scope(scope, self[candidate].name, Namespace::Type);
+                if meaning.contains(&candidate) {
                     needs.append(&mut search.found.needs);
                 }
             }
@@ -99,27 +97,6 @@ impl Graph<'_> {
             None if matches!(name, "std" | "core" | "alloc") => Some(self.std()),
             None => None,
         }
-    }
-
-    /// The macro of this name that was defined last before `site`, and those that may stand in for
-    /// it under other conditions.
-    pub fn textual_macros(&self, node: NodeId, site: TokenId, name: Name) -> Vec<NodeId> {
-        let mut visible = self.macros.get(name).cloned().unwrap_or_default();
-        visible.retain(|&id| {
-            self[id].position() <= site
-                && self.ancestors(node).any(|own| own == self.textual_scope(id))
-        });
-        let last_sure = visible.iter().rposition(|&id| !self[id].is_conditional);
-        visible.split_off(last_sure.unwrap_or(0))
-    }
-
-    /// The module or block at whose end the textual scope of a macro ends.
-    fn textual_scope(&self, definition: NodeId) -> NodeId {
-        let ends_scope = |&id: &NodeId| match self[id].kind {
-            ItemKind::Module => self[id].attribute("macro_use").is_none(),
-            kind => kind == ItemKind::Block,
-        };
-        self.ancestors(definition).find(ends_scope).unwrap_or(self[definition].krate.root())
     }
 
     /// The blocks around a node, from the inside, and then its module.
@@ -284,7 +261,7 @@ impl<'a> Search<'a> {
         targets
     }
 
-    /// What an item or an import means in `space`.
+    /// What an item or an import means in `namespace`.
     fn follow(&mut self, binding: NodeId, namespace: Namespace) -> Vec<NodeId> {
         let node = &self.graph[binding];
         let is_in_namespace = match node.kind {

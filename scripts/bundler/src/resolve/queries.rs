@@ -3,8 +3,8 @@
 use cp_toolchain::Unit;
 
 use super::Mention;
-use crate::syntax::{ItemKind, Origin};
-use crate::{CrateId, Graph, NodeId, Refusal};
+use crate::syntax::{ItemKind, Name, Origin};
+use crate::{CrateId, Graph, NodeId, Refusal, TokenId};
 
 impl<'a> Graph<'a> {
     /// The nodes that pass `test`, in order.
@@ -45,6 +45,27 @@ impl<'a> Graph<'a> {
     /// What the node is an item or a member of, whichever macro calls lie between.
     pub fn holder(&self, id: NodeId) -> Option<NodeId> {
         self.ancestors(id).skip(1).find(|&id| self[id].kind != ItemKind::MacroCall)
+    }
+
+    /// The macro of this name that was defined last before `site`, and those that may stand in for
+    /// it under other conditions.
+    pub fn textual_macros(&self, node: NodeId, site: TokenId, name: Name) -> Vec<NodeId> {
+        let mut visible = self.macros.get(name).cloned().unwrap_or_default();
+        visible.retain(|&id| {
+            self[id].position() <= site
+                && self.ancestors(node).any(|own| own == self.textual_scope(id))
+        });
+        let last_sure = visible.iter().rposition(|&id| !self[id].is_conditional);
+        visible.split_off(last_sure.unwrap_or(0))
+    }
+
+    /// The module or block at whose end the textual scope of a macro ends.
+    fn textual_scope(&self, definition: NodeId) -> NodeId {
+        let ends_scope = |&id: &NodeId| match self[id].kind {
+            ItemKind::Module => self[id].attribute("macro_use").is_none(),
+            kind => kind == ItemKind::Block,
+        };
+        self.ancestors(definition).find(ends_scope).unwrap_or(self[definition].krate.root())
     }
 
     /// Whether a node can only stay or go with its parent, as it is part of a body or a macro's work.
