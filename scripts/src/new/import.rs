@@ -147,10 +147,10 @@ fn update_samples(samples: &[Sample], data: &Path) -> Result<Vec<String>> {
         let (stem, input, output) =
             (format!("sample-{number}"), input.as_bytes(), output.as_bytes());
         let answer = data.join(format!("{stem}.out"));
-        if holds(&answer.with_extension("in"), input)
+        let is_corrected = holds(&answer.with_extension("in"), input)
             && !holds(&answer, output)
-            && !holds(&answer, b"")
-        {
+            && !holds(&answer, b"");
+        if is_corrected {
             let mut backups = (1..).map(|attempt| data.join(numbered(&stem, attempt) + ".out.bak"));
             let backup = backups.find(|path| holds(path, b"")).unwrap_or_default();
             fs::rename(&answer, &backup).context("rename", &answer)?;
@@ -158,10 +158,10 @@ fn update_samples(samples: &[Sample], data: &Path) -> Result<Vec<String>> {
                 "{stem} has a new answer, and the old one is in {}",
                 text::path(&backup)
             ));
+        }
+        let (test, is_new) =
             store_test(data, &|attempt| numbered(&stem, attempt), input, Some(output))?;
-        } else if let (test, true) =
-            store_test(data, &|attempt| numbered(&stem, attempt), input, Some(output))?
-        {
+        if is_new && !is_corrected {
             remarks.push(format!("added {}", test.name));
         }
     }

@@ -77,6 +77,8 @@ impl QuickBuild<'_> {
             command.args(cfg!(target_os = "macos").then_some("-Csplit-debuginfo=unpacked"));
         } else {
             command.args(["--crate-type=lib", "-Copt-level=3", "-Cembed-bitcode=no"]);
+            // That takes a third less work than the default.
+            command.arg("-Ccodegen-units=1");
             command.arg(format!("-Cmetadata={:x}", self.variant(index)));
         }
         command
