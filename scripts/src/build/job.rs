@@ -30,7 +30,7 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn of_solution(problem: &'a Problem) -> Result<Self> {
         let (rust, edition) = (problem.settings.rust, problem.edition());
-        let compiler = Compiler::find(problem.workspace, problem.scratch.path(), rust)?;
+        let compiler = problem.compiler.clone();
         if !compiler.has_edition(edition) {
             let version = rust.map_or("stable".into(), |minor| format!("1.{minor}"));
             bail!(
@@ -80,6 +80,11 @@ impl<'a> Job<'a> {
             *committed += rules.limits.stack;
         }
         Ok(rules)
+    }
+
+    /// How its bundle is compiled, in words.
+    pub fn describe(&self) -> String {
+        format!("{}, edition {}", self.compiler.version(), self.flags.edition)
     }
 
     fn new(problem: &'a Problem, target: &Target, compiler: Compiler) -> Result<Self> {

@@ -84,7 +84,7 @@ fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status
 
     let relocate = |message: &str| submission.relocate(message);
     let mut report =
-        Report::new(bundle_viewer(problem, arguments, &job, &relocate), &tests, rules.limits);
+        Report::new(viewer(problem, arguments, job.describe(), &relocate), &tests, rules.limits);
     let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
     let (alone, together) = tests.all.split_at(screening.tests_up_to_slow_one());
     let judgements = Batch::new(&judge, alone, 1).chain(Batch::new(&judge, together, jobs));
@@ -143,19 +143,6 @@ fn judge_debug_build(problem: &Problem, arguments: &Arguments, jobs: usize) -> R
     report.finish()
 }
 
-pub(super) fn bundle_viewer<'a>(
-    problem: &'a Problem,
-    arguments: &Arguments,
-    job: &Job,
-    relocate: &'a dyn Fn(&str) -> String,
-) -> Viewer<'a> {
-    let version = job.compiler.version();
-    let build = format!("{version}, edition {}", job.flags.edition);
-    let stand_in =
-        Some(version).filter(|_| problem.settings.rust != Some(job.compiler.minor_version()));
-    Viewer { stand_in, ..viewer(problem, arguments, build, relocate) }
-}
-
 pub(super) fn viewer<'a>(
     problem: &'a Problem,
     arguments: &Arguments,
@@ -170,5 +157,5 @@ pub(super) fn viewer<'a>(
         rerun += &format!(" {}", switch.name);
     }
     let detail = if arguments.has(&TEST) { Detail::Everything } else { Detail::Brief };
-    Viewer { problem, detail, build, stand_in: None, rerun, relocate }
+    Viewer { problem, detail, build, rerun, relocate }
 }

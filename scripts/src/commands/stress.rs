@@ -4,7 +4,7 @@ use cp_judge::{Grading, Judge, Verdict};
 use cp_system::{process, text};
 
 use super::arguments::{Arguments, Flag, Spec};
-use super::judge::{bundle_viewer, viewer};
+use super::judge::viewer;
 use super::{for_each_problem, unless_interrupted, KEEP_UNUSED};
 use crate::build::{publish, Job, Quick, Submission};
 use crate::console;
@@ -68,7 +68,8 @@ fn stress(problem: &Problem, plan: &Plan, arguments: &Arguments) -> Result<Statu
     let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
     let found = unless_interrupted(hunt.with_bundle(&judge))?.flatten();
     let relocate = |message: &str| submission.relocate(message);
-    let status = conclude(&bundle_viewer(problem, arguments, &job, &relocate), plan, &hunt, found)?;
+    let status =
+        conclude(&viewer(problem, arguments, job.describe(), &relocate), plan, &hunt, found)?;
     publish::check_unchanged(problem)?;
     Ok(status)
 }

@@ -12,7 +12,7 @@ mod table;
 use std::path::PathBuf;
 
 use cp_system::{Scratch, Snapshot};
-use cp_toolchain::{Package, Target, Workspace};
+use cp_toolchain::{Compiler, Package, Target, Workspace};
 
 use crate::console;
 use crate::error::Result;
@@ -34,6 +34,8 @@ pub struct Problem<'a> {
     pub program: &'a Target,
     pub data_folder: PathBuf,
     pub settings: Settings,
+    /// The online judge's if it is installed, else one that stands in for it.
+    pub compiler: Compiler,
     /// The files that the solution is made from, as they were read.
     pub sources: &'a Snapshot,
     /// For all the files that last only as long as this run.
@@ -49,6 +51,7 @@ impl<'a> Problem<'a> {
         }
         let running = workspace.work_folder().join("running");
         Scratch::remove_abandoned(&running);
+        let scratch = Scratch::new(&running)?;
         Ok(Self {
             name: choice.name.clone(),
             operand: choice.operand(),
@@ -56,10 +59,23 @@ impl<'a> Problem<'a> {
             package,
             program: choice.program()?,
             data_folder: choice.data_folder(),
+            compiler: Compiler::find(workspace, scratch.path(), settings.rust)?,
             settings,
             sources,
-            scratch: Scratch::new(&running)?,
+            scratch,
         })
+    }
+
+    /// The end of a verdict's line: the site, and the compiler if that is not the site's.
+    pub fn terms(&self) -> String {
+        let mut terms = match self.settings.site.name {
+            "" => String::new(),
+            site => format!(", by the rules of {site}"),
+        };
+        if let Some(minor) = self.settings.rust.filter(|&it| it != self.compiler.minor_version()) {
+            terms += &format!(" ({} stood in for 1.{minor})", self.compiler.version());
+        }
+        terms
     }
 
     /// That of the online judge.

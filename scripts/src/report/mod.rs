@@ -222,11 +222,10 @@ pub fn error(error: Error) -> Status {
 
 /// On standard error, as standard output may be meant for a bundle.
 pub fn compile_error(problem: &Problem, errors: &str) -> Status {
-    let (package, Settings { site, rust, edition, .. }) =
-        (&problem.package.name, &problem.settings);
+    let (package, Settings { rust, edition, .. }) = (&problem.package.name, &problem.settings);
     const LINES: usize = 30;
     let lines: Vec<&str> = errors.trim_end().lines().collect();
-    let mut message = format!(", it does not compile{}", one_test::by_rules_of(site));
+    let mut message = format!(", it does not compile{}", problem.terms());
     for line in lines.iter().take(LINES) {
         message += &format!("\n{}", text::clip(line, 400));
     }

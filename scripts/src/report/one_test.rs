@@ -9,7 +9,7 @@ use super::excerpt::{self, Head};
 use super::{colour, ruling};
 use crate::console;
 use crate::error::Result;
-use crate::problem::{Problem, Site};
+use crate::problem::Problem;
 
 const INPUT_LINES: usize = 5;
 const OUTPUT_LINES: usize = 4;
@@ -28,8 +28,6 @@ pub struct Viewer<'a> {
     pub detail: Detail,
     /// What is run, in words.
     pub build: String,
-    /// The compiler, if it is not the online judge's own.
-    pub stand_in: Option<String>,
     /// The command that judges the problem again under the same options.
     pub rerun: String,
     /// Points the places in the program's messages at the user's own files.
@@ -39,12 +37,8 @@ pub struct Viewer<'a> {
 impl Viewer<'_> {
     /// The verdict's line: the problem, `word` in the verdict's colour, the rest, and the site.
     pub fn headline(&self, verdict: Verdict, word: &str, rest: &str) {
-        let Problem { name, settings, .. } = self.problem;
-        let mut rest = rest.to_owned() + &by_rules_of(settings.site);
-        if let (Some(compiler), Some(minor)) = (&self.stand_in, settings.rust) {
-            rest += &format!(" ({compiler} stood in for 1.{minor})");
-        }
-        console::say_with(&format!("{name}: "), colour(verdict), word, &rest);
+        let rest = format!("{rest}{}", self.problem.terms());
+        console::say_with(&format!("{}: ", self.problem.name), colour(verdict), word, &rest);
     }
 
     pub fn show(&self, test: &Test, judgement: &Judgement) -> Result {
@@ -102,13 +96,6 @@ impl Viewer<'_> {
         }
         let stderr = (self.relocate)(&files.last_words());
         labelled("stderr:", &excerpt::last_lines(&stderr, MESSAGE_LINES));
-    }
-}
-
-pub(super) fn by_rules_of(site: &Site) -> String {
-    match site.name {
-        "" => String::new(),
-        name => format!(", by the rules of {name}"),
     }
 }
 

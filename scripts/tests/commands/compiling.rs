@@ -108,8 +108,10 @@ fn what_clippy_finds_too_new_is_a_warning_at_the_users_line() {
         .expect(0, &["warning: app/src/main.rs:2: too new, so the judge may not compile it"]);
 
     sandbox.add_keys("site = \"ntucpc\"\nrust-version = \"1.60\"");
-    judge_with(&sandbox, "PATH", path_with_bin(&sandbox))
-        .expect(1, &["app: CE", "app/src/main.rs:2: too new", "Rust 1.60", "set `rust-version`"]);
+    judge_with(&sandbox, "PATH", path_with_bin(&sandbox)).expect(
+        1,
+        &["app: CE", "app/src/main.rs:2: too new", "stood in for 1.60", "set `rust-version`"],
+    );
     sandbox
         .package("app", "rust-version = \"1.60\"\n[package.metadata.judge]\nsite = \"codeforces\"");
     judge_with(&sandbox, "PATH", path_with_bin(&sandbox))

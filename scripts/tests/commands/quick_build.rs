@@ -42,8 +42,12 @@ fn a_sure_failure_never_waits_for_the_bundle_and_leaves_no_old_one() {
         Run::of(sandbox.scripts(&["judge"]).env("RUSTC", &compiler)).expect(1, &phrases);
         assert!(!sandbox.has("target/bundles/app.rs"));
     }
-    Run::of(sandbox.scripts(&["judge", "--test=cas"]).env("RUSTC", "absent"))
-        .expect(2, &["there is no test `cas`"]);
+    Run::of(
+        sandbox
+            .scripts(&["judge", "--test=cas"])
+            .env("RUSTC", sandbox.script("rustc", "test $1 = -vV")),
+    )
+    .expect(2, &["there is no test `cas`"]);
 }
 
 #[test]

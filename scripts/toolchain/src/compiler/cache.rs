@@ -20,6 +20,7 @@ pub fn key(inputs: &impl Hash) -> u64 {
     hasher.finish()
 }
 
+#[derive(Clone)]
 pub struct Cache {
     folder: PathBuf,
 }

@@ -42,6 +42,7 @@ pub struct Flags {
     pub provided: Provided,
 }
 
+#[derive(Clone)]
 pub struct Compiler {
     program: OsString,
     /// Set if the compiler is not the one that the user's Cargo would take.
