@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::tables::{Table, TABLES};
 
 const USAGE: &str = "usage: cargo bench -p cp-io -- [--rounds N] [--peer NAME=PROGRAM]... \
-    [--compiler NAME=RUSTC]... [--baseline BUNDLE] [speed|read-vec|growth|start-up|compile]...";
+    [--compiler NAME=RUSTC]... [--baseline FOLDER] [speed|mixing|growth|start-up|a-plus-b]...";
 
 pub struct Options {
     pub rounds: usize,
@@ -13,7 +13,7 @@ pub struct Options {
     pub peers: Vec<(String, PathBuf)>,
     /// Further compilers for `cp-io`. The yardstick stays with Cargo's own.
     pub compilers: Vec<(String, PathBuf)>,
-    /// An earlier bundle of `star-battle`, to compare the time that it takes to compile.
+    /// Another version of `cp-io`, to compare its size and the time that it takes to compile.
     pub baseline: Option<PathBuf>,
     pub tables: Vec<Table>,
 }
@@ -32,7 +32,7 @@ impl Options {
                 },
                 "--peer" => options.peers.push(named_file(&value()?)?),
                 "--compiler" => options.compilers.push(named_file(&value()?)?),
-                "--baseline" => options.baseline = Some(file(&value()?)?),
+                "--baseline" => options.baseline = Some(full_path(&value()?)?),
                 name => {
                     let table = TABLES.iter().find(|table| table.0 == name).ok_or(USAGE)?;
                     options.tables.push(*table);
@@ -48,15 +48,15 @@ impl Options {
 
 fn named_file(text: &str) -> Result<(String, PathBuf), String> {
     let (name, path) = text.split_once('=').ok_or(USAGE)?;
-    Ok((name.into(), file(path)?))
+    Ok((name.into(), full_path(path)?))
 }
 
 /// Cargo starts the benchmark in another folder, so a relative path would mislead.
-fn file(text: &str) -> Result<PathBuf, String> {
+fn full_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    if path.is_absolute() && path.is_file() {
+    if path.is_absolute() && path.exists() {
         Ok(path)
     } else {
-        Err(format!("{text} must be a full path to a file"))
+        Err(format!("{text} must be a full path that exists"))
     }
 }

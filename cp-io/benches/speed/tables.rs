@@ -19,18 +19,17 @@ pub struct Bench {
 pub type Table = (&'static str, fn(&Bench));
 pub const TABLES: [Table; 5] = [
     ("speed", Bench::speed),
-    ("read-vec", Bench::read_vec),
+    ("mixing", Bench::mixing),
     ("growth", Bench::growth),
     ("start-up", Bench::start_up),
-    ("compile", Bench::compile_time),
+    ("a-plus-b", Bench::a_plus_b),
 ];
 
 pub fn run(options: Options) -> Result<(), String> {
     // Cargo sets this, and it would add the same time to the start of every program.
     std::env::remove_var("LD_LIBRARY_PATH");
-    std::env::set_var("CP_IO_SOLE_WRITER", "1");
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cp-io-bench");
-    let bundle = programs::bundle_with_cp_io(&scratch);
+    let bundle = programs::bundle_program("with_cp_io", programs::cp_io(), &scratch);
     let cp_io = compile(&rustc(), &bundle, scratch.join("cp-io"));
     let empty = compile(&rustc(), "fn main() {}", scratch.join("empty"));
     let bench = Bench { options, scratch, bundle, cp_io, empty };
@@ -119,6 +118,9 @@ impl Bench {
             let mean = |column| rows.iter().map(|row| row[column]).product::<f64>().powf(1.0 / 6.0);
             let means: Vec<f64> = (0..all.len()).map(mean).collect();
             print("geometric mean", &means);
+            let worst = |column| rows.iter().map(|row| row[column] / row[STD]).fold(0.0, f64::max);
+            let cells = (0..all.len()).map(|column| format!("{:.3}", worst(column)));
+            print_row("worst", [String::new()].into_iter().chain(cells));
             for ((peer, _), &peer_mean) in all.iter().zip(&means).skip(own.len()) {
                 let ratios = means.iter().map(|&mean| ratio(mean, peer_mean));
                 print_row(&format!("over {peer}"), [String::new()].into_iter().chain(ratios));
@@ -129,20 +131,19 @@ impl Bench {
         }
     }
 
-    fn read_vec(&self) {
-        println!("\nread_vec over a loop that pushes reads into a reserved Vec");
-        for workload in MAIN.iter().chain(&EXTRA[..2]) {
-            let input = &self.input(workload);
-            let ways = ["read_vec", "push"].map(|way| format!("{}/{way}", workload.name));
-            let jobs = [0, 1].map(|way| Job {
-                program: &self.cp_io,
-                argument: &ways[way],
-                input,
-                is_piped: false,
-            });
+    fn mixing(&self) {
+        println!("\nIn a program that also has `println!`: the writer's CPU time over std's");
+        let bundle = programs::bundle_program("mixing", programs::cp_io(), &self.scratch);
+        let program = &compile(&rustc(), &bundle, self.scratch.join("mixing"));
+        let input = &self.scratch.join("mixing.in");
+        fs::write(input, "300000").unwrap();
+        for shape in ["lines", "triples", "formats", "one-line"] {
+            let ways = ["writer", "std"].map(|way| format!("{shape}/{way}"));
+            let jobs =
+                [0, 1].map(|way| Job { program, argument: &ways[way], input, is_piped: false });
             self.check_output(&jobs);
             let costs = interleaved(&jobs, self.options.rounds);
-            print_row(workload.name, [ratio(costs[0].milliseconds, costs[1].milliseconds)]);
+            print_row(shape, [ratio(costs[0].milliseconds, costs[1].milliseconds)]);
         }
     }
 
@@ -196,21 +197,32 @@ impl Bench {
         }
     }
 
-    fn compile_time(&self) {
-        println!(
-            "\nCPU time of rustc -O on the bundle of star-battle: ms, and over the baseline's"
-        );
-        let mut files = vec![self.scratch.join("star-battle.rs")];
-        fs::write(&files[0], programs::bundle(programs::workspace(), "star-battle")).unwrap();
-        files.extend(self.options.baseline.clone());
-        let program = self.scratch.join("star-battle");
+    fn a_plus_b(&self) {
+        let bundle = |library| programs::bundle_program("a_plus_b", library, &self.scratch);
+        let mut sources = vec![
+            ("cp-io", bundle(programs::cp_io())),
+            ("std", programs::source("a_plus_b_with_std")),
+        ];
+        sources
+            .extend(self.options.baseline.as_deref().map(|library| ("baseline", bundle(library))));
+        let mut files = Vec::new();
+        for (name, source) in &sources {
+            let file = self.scratch.join(format!("a-plus-b-{name}.rs"));
+            fs::write(&file, source).unwrap();
+            files.push(file);
+        }
+
+        println!("\nA+B: its size, and the CPU time of rustc -O, also as cp-io's over each");
+        print_row("", sources.iter().map(|(name, _)| name.to_string()));
+        print_row("bytes", sources.iter().map(|(_, source)| source.len().to_string()));
+        let program = self.scratch.join("a-plus-b");
         for (name, rustc) in [("rustc".into(), rustc())].iter().chain(&self.options.compilers) {
             let costs = least_costs(&files, self.options.rounds, |file| {
                 cost(compile_command(rustc, file, &program), drop)
             });
-            let time = costs[0].milliseconds;
-            let over_baseline = costs.get(1).map(|baseline| ratio(time, baseline.milliseconds));
-            print_row(name, [format!("{time:.0}")].into_iter().chain(over_baseline));
+            let times = || costs.iter().map(|cost| cost.milliseconds);
+            print_row(&format!("{name} ms"), times().map(|time| format!("{time:.0}")));
+            print_row("cp-io over it", times().map(|time| ratio(costs[0].milliseconds, time)));
         }
     }
 }

@@ -2,7 +2,13 @@
 
 // These are built one by one below. They are modules only so that rustfmt and clippy see them.
 #[allow(dead_code)]
+mod a_plus_b;
+#[allow(dead_code)]
+mod a_plus_b_with_std;
+#[allow(dead_code)]
 mod floor;
+#[allow(dead_code)]
+mod mixing;
 #[allow(dead_code)]
 mod with_cp_io;
 #[allow(dead_code)]
@@ -12,8 +18,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub fn cp_io() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
 pub fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    cp_io().parent().unwrap()
 }
 
 fn succeed(command: &mut Command) -> Vec<u8> {
@@ -43,15 +53,15 @@ pub fn source(name: &str) -> String {
     read(name).replace("include!(\"common.rs\");", &read("common"))
 }
 
-pub fn bundle_with_cp_io(scratch: &Path) -> String {
+/// The bundle of one of these programs with the `cp-io` in `library`.
+pub fn bundle_program(name: &str, library: &Path, scratch: &Path) -> String {
     let manifest = format!(
         "[package]\nname = \"driver\"\nversion = \"0.0.0\"\nedition = \"2021\"\n\
-         [workspace]\n[dependencies]\ncp-io = {{ path = {:?} }}\n",
-        env!("CARGO_MANIFEST_DIR")
+         [workspace]\n[dependencies]\ncp-io = {{ path = {library:?} }}\n"
     );
     fs::create_dir_all(scratch.join("src")).unwrap();
     fs::write(scratch.join("Cargo.toml"), manifest).unwrap();
-    fs::write(scratch.join("src/main.rs"), source("with_cp_io")).unwrap();
+    fs::write(scratch.join("src/main.rs"), source(name)).unwrap();
     bundle(scratch, "driver")
 }
 
