@@ -86,7 +86,14 @@ impl<'a> Writer<'a> {
 
     /// What `write!` and `writeln!` call, so that they need no import and no `?`.
     pub fn write_fmt(&mut self, arguments: std::fmt::Arguments) {
-        if let Err(failure) = Pieces(self).write_fmt(arguments) {
+        // With no buffer, one call for the whole format is as quick as `println!`.
+        let is_direct = self.pending.cells.is_empty() && self.pending.sent.lock().unwrap().is_ok();
+        let written = if is_direct {
+            self.stream.write_fmt(arguments)
+        } else {
+            Pieces(self).write_fmt(arguments)
+        };
+        if let Err(failure) = written {
             let mut sent = self.pending.sent.lock().unwrap();
             if sent.is_ok() {
                 *sent = Err(failure);
@@ -129,7 +136,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn flush_and_report(&mut self) -> Result {
-        match &*self.pending.send(&mut self.stream, &[]) {
+        match &*self.pending.send(&mut *self.stream, &[]) {
             Ok(_) => Ok(()),
             Err(failure) => Err(Error(format!("cannot write the output: {failure}"), None)),
         }
@@ -159,7 +166,7 @@ impl<'a> Writer<'a> {
 
     fn send(&mut self, last: &[u8]) {
         // The lock is still held while the buffer starts over.
-        if let Ok(sent) = &mut *self.pending.send(&mut self.stream, last) {
+        if let Ok(sent) = &mut *self.pending.send(&mut *self.stream, last) {
             *sent = 0;
             self.pending.length.store(0, Release);
         }
