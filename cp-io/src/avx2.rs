@@ -40,8 +40,8 @@ pub fn is_present() -> bool {
     !cfg!(test) && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
 }
 
-/// Lists the places in `block` where whitespace stops or resumes. Bytes short of a last 32 are left
-/// out, and so are tokens short of a last quad, unless there are no others.
+/// Lists the places in `block` where whitespace stops or resumes, in an empty `edges`. Bytes short
+/// of a last 32 are left out, and so are tokens short of a last quad, unless there are no others.
 ///
 /// ```text
 /// text     12 -3  a
@@ -114,6 +114,7 @@ pub unsafe fn convert_integers(text: &[u8], edges: &[u16], values: &mut Vec<i64>
 
 /// Converts the first `count` bytes of each token, or the first eight. Gives their value, a lane
 /// that is not zero if one is no digit, and all ones if the first is `minus`, which counts as a zero.
+/// Only a token's first part may have a minus; for the others `minus` is 0, which changes nothing.
 #[inline(always)]
 unsafe fn convert_part(text: &[u8], quad: &[u16], count: __m256i, minus: i64) -> [__m256i; 3] {
     let start = |token: usize| text[quad[2 * token].into()..][..16].as_ptr().cast();

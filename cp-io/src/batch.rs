@@ -48,7 +48,8 @@ impl Batch {
                 }
                 byte if byte.is_ascii_whitespace() => {
                     if start < offset {
-                        self.edges.extend([start as u16, offset as u16]);
+                        self.edges.push(start as u16);
+                        self.edges.push(offset as u16);
                         self.integers.push(value);
                     }
                     (start, value) = (offset + 1, 0);

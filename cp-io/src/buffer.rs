@@ -67,13 +67,14 @@ impl<'a> Buffer<'a> {
         Error(format!("input line {}, column {}: {message}", line + 1, column + 1), None)
     }
 
-    /// Reads once, so as not to wait for bytes that an interactive judge has yet to send.
+    /// Reads once, so as not to wait for bytes that an interactive judge has yet to send. It asks
+    /// for 64 KiB, which is what a pipe holds on Linux.
     fn refill(&mut self) -> Result {
         if let Some(failure) = &self.failure {
             return Err(self.error_at(self.taken.end, failure));
         }
-        // A few spare bytes stay, so that the read lands on a cache line. Off one, the system's
-        // copy takes twice as long or more on AMD processors.
+        // A few spare bytes stay, so that the read lands on a cache line of 64. Off one, the
+        // system's copy takes twice as long or more on AMD processors.
         let Range { start, end } = self.taken;
         let dropped =
             start.saturating_sub(self.bytes[self.filled - start..].as_ptr().align_offset(64));
@@ -138,6 +139,9 @@ impl<'a> Buffer<'a> {
 
 /// Counts in runs whose total fits a byte, which the compiler turns into vector code.
 fn count(text: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
-    let in_run = |run: &[u8]| run.iter().map(|&byte| u8::from(wanted(byte))).sum::<u8>();
-    text.chunks(224).map(|run| usize::from(in_run(run))).sum()
+    let mut total = 0;
+    for run in text.chunks(224) {
+        total += run.iter().fold(0, |sum, &byte| sum + u8::from(wanted(byte))) as usize;
+    }
+    total
 }

@@ -5,8 +5,7 @@
 
 use std::{io::Read, ops::Range, str::FromStr};
 
-use super::error::{quote, traced};
-use super::{batch::Batch, buffer::Buffer, Error, Result, Scan};
+use super::{batch::Batch, buffer::Buffer, error::*, Scan};
 
 /// Converts a batch, given the buffer's bytes.
 type Convert = fn(&mut Batch, &[u8]);
@@ -199,10 +198,8 @@ impl<'a> Reader<'a> {
         // Escaping control characters keeps the message one harmless line.
         let show =
             |c: char| if c.is_control() { c.escape_debug().collect() } else { c.to_string() };
-        self.buffer.error_at(
-            self.taken().start,
-            &message.to_string().chars().map(show).collect::<String>(),
-        )
+        let message: String = message.to_string().chars().map(show).collect();
+        self.buffer.error_at(self.taken().start, &message)
     }
 
     /// Takes a token. `name` says what was expected, if the stream has ended.

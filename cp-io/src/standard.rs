@@ -14,9 +14,9 @@ use super::{writer::Pending, Reader, Result, Writer};
 /// The sole writer's output. A second `run` finds this taken, and gets no buffer.
 static HELD: OnceLock<Arc<Pending>> = OnceLock::new();
 
-// For systems without `at_exit`: `process::exit` drops the thread-locals of the thread that calls
-// it, and a writer then flushes.
-thread_local!(static LAST_WRITER: Writer<'static> = twin(HELD.get().unwrap()));
+// `process::exit` drops the thread-locals of the thread that calls it, and a writer then flushes.
+// That serves where nothing calls `at_exit`. Linux does without, which shortens the compile.
+thread_local!(static _LAST_WRITER: Writer<'static> = twin(HELD.get().unwrap()));
 
 /// Calls `solve` with standard input and output.
 ///
@@ -35,7 +35,8 @@ thread_local!(static LAST_WRITER: Writer<'static> = twin(HELD.get().unwrap()));
 pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
     let mut output = Writer::new(stdout());
     if super::is_sole_writer() && HELD.set(output.pending.clone()).is_ok() {
-        LAST_WRITER.with(|_| {});
+        #[cfg(not(target_os = "linux"))]
+        _LAST_WRITER.with(|_| {});
     } else {
         output.pending = Pending::new(0);
     }
@@ -77,11 +78,12 @@ extern "C" fn at_exit() {
 // This is assembly because `#[link_section]` and `extern` blocks have no spelling that both Rust
 // 1.75 and edition 2024 accept. On Linux, the section lists the functions that `exit` calls.
 #[cfg(target_os = "linux")]
-std::arch::global_asm!(".section .fini_array, \"aw\"", ".dc.a {}", ".text", sym at_exit);
+std::arch::global_asm!(".section .fini_array", ".dc.a {}", ".text", sym at_exit);
 
 // On Windows, it lists those that each thread calls as it starts. This one does
 // `FlsSetValue(FlsAlloc(at_exit), 1)`: it makes a fiber-local value whose destructor is `at_exit`.
-// Unlike a thread-local's, that also runs on exit under Wine.
+// Unlike a thread-local's, that also runs on exit under Wine. Once a program has started so many
+// threads that no slot is left, both calls fail and do nothing.
 #[cfg(all(windows, target_arch = "x86_64"))]
 std::arch::global_asm!(
     ".section .CRT$XLB, \"dr\"",

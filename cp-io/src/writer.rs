@@ -164,6 +164,7 @@ impl<'a> Writer<'a> {
         true
     }
 
+    #[cold]
     fn send(&mut self, last: &[u8]) {
         // The lock is still held while the buffer starts over.
         if let Ok(sent) = &mut *self.pending.send(&mut *self.stream, last) {
@@ -216,7 +217,6 @@ impl Pending {
 
     /// Sends what is pending, and then `last`, which so needs no copy however long it is. If `last`
     /// is empty, the stream is flushed instead. Nothing is sent after a failure.
-    #[cold]
     pub fn send(&self, stream: &mut dyn Write, last: &[u8]) -> MutexGuard<'_, io::Result<usize>> {
         let mut sent = self.sent.lock().unwrap();
         let Ok(start) = *sent else { return sent };
