@@ -112,13 +112,12 @@ impl<'a> Bundle<'a> {
     }
 
     pub fn print(&self, recipe: &Recipe) -> Listing {
-        match recipe.squeezing {
-            Squeezing::None => self.print_with(recipe, Spacing::Kept, Spacing::Kept),
-            Squeezing::Libraries => self.print_with(recipe, Spacing::Kept, Spacing::Squeezed),
-            Squeezing::OwnFiles => {
-                self.print_with(recipe, Spacing::FilesSqueezed, Spacing::Squeezed)
-            }
-        }
+        let (own_spacing, spacing) = match recipe.squeezing {
+            Squeezing::None => (Spacing::Kept, Spacing::Kept),
+            Squeezing::Libraries => (Spacing::Kept, Spacing::Squeezed),
+            Squeezing::OwnFiles => (Spacing::FilesSqueezed, Spacing::Squeezed),
+        };
+        self.print_with(recipe, own_spacing, spacing)
     }
 
     /// For the compiler's check: what is kept stands where it does in the whole bundle, so that
@@ -132,23 +131,20 @@ impl<'a> Bundle<'a> {
         let graph = &self.graph;
         let item = &graph[*graph.items_at(place).first()?];
         // The code may need an import or an impl that was left out with the crate that it names.
-        let is_beside =
-            |id: NodeId| graph[id].scope == item.scope && graph[id].kind != ItemKind::Value;
-        if let Some(&(_, absent)) =
-            self.dependencies.build_steps.iter().find(|each| is_beside(each.0))
-        {
-            return Some(self.dependencies.refuse_build_step(graph, absent).with_errors(errors));
+        for &(id, absent) in &self.dependencies.build_steps {
+            if graph[id].scope == item.scope && graph[id].kind != ItemKind::Value {
+                return Some(
+                    self.dependencies.refuse_build_step(graph, absent).with_errors(errors),
+                );
+            }
         }
-        (graph.unit(item.krate).edition != graph.unit(SOLUTION).edition)
-            .then(|| graph.refuse_errors(item.krate, place, errors))
+        graph.has_other_edition(item.krate).then(|| graph.refuse_errors(item.krate, place, errors))
     }
 
     fn subset(&self, recipe: &Recipe) -> Subset {
         let graph = &self.graph;
-        let is_at_hand = |krate| {
-            krate == SOLUTION || self.libraries.contains(&krate) || graph.unit(krate).is_provided
-        };
-        let absent = graph.select_crates(&|krate| !is_at_hand(krate));
+        let mut absent = graph.select_crates(&|krate| !graph.unit(krate).is_provided);
+        absent.retain(|krate| *krate != SOLUTION && !self.libraries.contains(krate));
         let mut subset = Subset::new(graph, self.pruner.keep(graph, recipe, &absent));
         for (token, _) in recipe.fixes.iter().filter(|(_, text)| text.is_none()) {
             subset.removed_tokens[token.0] = true;

@@ -108,8 +108,8 @@ mod tests {
     use crate::testing::Crates;
     use crate::Pruning;
 
-    const CP_IO: &str =
-        "fn is_sole_writer() -> bool { ask() } pub fn run() { is_sole_writer(); std::io::stdout(); }";
+    const CP_IO: &str = "fn is_sole_writer() -> bool { ask() }
+        pub fn run() { is_sole_writer(); std::io::stdout(); }";
 
     fn crates(statements: &str, library: &str) -> Crates {
         let main = format!(

@@ -106,7 +106,8 @@ fn a_git_dependency_bundles() {
 /// `app` has `cp-io` and a library, and these statements between two lines of the writer's.
 fn around_the_writer(statements: &str, library: &str) -> Sandbox {
     let main = format!(
-        "fn main() {{ cp_io::run(|_, output| {{ output.line(1); {statements} output.line(3); Ok(()) }}) }}"
+        "fn main() {{ cp_io::run(|_, output| {{
+            output.line(1); {statements} output.line(3); Ok(()) }}) }}"
     );
     let sandbox = Sandbox::with_cp_io(&main);
     sandbox.write("app/Cargo.toml", sandbox.read("app/Cargo.toml") + "lib.path = \"../lib\"\n");

@@ -17,8 +17,6 @@ use crate::syntax::{
 };
 use crate::{CrateId, Refusal, TokenId};
 
-const DIFFERS: &str = "may behave differently";
-
 /// Each fragment specifier, the edition from which it matches more, and its older meaning.
 const SPECIFIERS: [(&str, u16, &str); 2] =
     [("pat", 2021, "pat_param"), ("expr", 2024, "expr_2021")];
@@ -44,9 +42,9 @@ impl Linker<'_> {
             }
             let of_2021 = change_of_2021(at, &drops, is_unlinted).filter(|_| crosses_2021);
             let of_2024 = change_of_2024(at, &drops, is_unlinted).filter(|_| crosses_2024);
-            let remedy = of_2021.or(of_2024);
-            remedy
-                .map_or(Ok(()), |remedy| Err(graph.refuse_edition(krate, origin, DIFFERS, remedy)))
+            of_2021
+                .or(of_2024)
+                .map_or(Ok(()), |remedy| Err(graph.refuse_change(krate, origin, remedy)))
         })?;
         if crosses_2024 && drops.can_be_seen() {
             if_let::rewrite(root, graph.unit(krate).edition);
@@ -58,53 +56,57 @@ impl Linker<'_> {
     /// the older meaning. A newer library is refused.
     pub fn pin_specifiers(&self, krate: CrateId, patches: &mut Patches) -> Result<(), Refusal> {
         let graph = self.graph;
-        for (specifier, _, older) in
-            SPECIFIERS.into_iter().filter(|each| graph.crosses(krate, each.1))
-        {
-            let mut called: Vec<&Node> = Vec::new();
-            for (_, call) in self.used.mentions(graph) {
-                if call.kind == MentionKind::Call
-                    && call.arguments().any(&mut |at| is_new(at, specifier))
-                {
-                    called.extend(call.targets.iter().map(|&id| &graph[id]));
-                }
+        for (specifier, edition, older) in SPECIFIERS {
+            if !graph.crosses(krate, edition) {
+                continue;
             }
-            for node in graph.nodes.iter().filter(|node| node.kind == ItemKind::MacroRules) {
-                let leads_here =
-                    |other: &&Node| other.name == node.name || other.body().has(node.name);
-                let has_choice = node.body().iter().filter(|token| token.text == "=>").count() > 1;
-                if node.krate != krate || !has_choice || !called.iter().any(leads_here) {
-                    continue;
+            for token in self.specifiers_in_doubt(krate, specifier) {
+                if !graph.is_older(krate) {
+                    return Err(graph.refuse_change(
+                        krate,
+                        token.origin,
+                        &format!("write `{older}`"),
+                    ));
                 }
-                let mut tokens = Vec::new();
-                node.body()
-                    .each(&mut |at| tokens.extend((at.behind(3) == "$").then(|| at.token())));
-                for token in tokens.into_iter().filter(|token| token.text == specifier) {
-                    if !graph.is_older(krate) {
-                        return Err(graph.refuse_edition(
-                            krate,
-                            token.origin,
-                            DIFFERS,
-                            &format!("write `{older}`"),
-                        ));
-                    }
-                    patches.replace(token, older.into());
-                }
+                patches.replace(token, older.into());
             }
         }
         Ok(())
+    }
+
+    /// Those in macros with several rules, which some call gives what only the newer meaning takes.
+    fn specifiers_in_doubt(&self, krate: CrateId, specifier: &str) -> Vec<&Token> {
+        let graph = self.graph;
+        let mut called: Vec<&Node> = Vec::new();
+        for (_, call) in self.used.mentions(graph) {
+            let is_new = &mut |at| is_new(at, specifier);
+            if call.kind == MentionKind::Call && call.arguments().any(is_new) {
+                called.extend(call.targets.iter().map(|&id| &graph[id]));
+            }
+        }
+        let mut tokens = Vec::new();
+        for node in graph.nodes.iter().filter(|node| node.kind == ItemKind::MacroRules) {
+            let leads_here = |other: &&Node| other.name == node.name || other.body().has(node.name);
+            let has_choice = node.body().iter().filter(|token| token.text == "=>").count() > 1;
+            if node.krate == krate && has_choice && called.iter().any(leads_here) {
+                let is_specifier = |at: At| at.text() == specifier && at.behind(3) == "$";
+                node.body().each(&mut |at| tokens.extend(is_specifier(at).then(|| at.token())));
+            }
+        }
+        tokens
     }
 }
 
 /// Whether only the newer meaning of `specifier` takes this token of a macro's arguments.
 fn is_new(at: At, specifier: &str) -> bool {
     let is_end = |text| matches!(text, "" | "," | ";" | "=>" | "=");
-    match [at.behind(1), at.text(), at.ahead(1)] {
-        [before, "|", _] => specifier == "pat" && !is_end(before),
-        [before, "_", after] => {
-            specifier == "expr" && is_end(after) && !matches!(before, "let" | "<" | "|")
+    match (specifier, at.text()) {
+        ("pat", "|") => !is_end(at.behind(1)),
+        ("expr", "_") => {
+            is_end(at.ahead(1)) && !matches!(at.behind(1), "let" | "<" | "|" | "as" | "->")
         }
-        [_, word, after] => specifier == "expr" && word == "const" && after == "{",
+        ("expr", "const") => at.ahead(1) == "{",
+        _ => false,
     }
 }
 
@@ -148,22 +150,18 @@ fn statement<'a>(at: &'a Visit) -> &'a [Token] {
 
 /// Whether a closure starts here that takes apart a variable from outside.
 fn captures_part(bar: &Visit) -> bool {
-    let starts_closure = matches!(
-        bar.behind(1),
-        "" | "move" | "return" | "," | ";" | "=" | "=>" | ":" | "&" | "mut"
-    );
-    let parameters =
-        bar.tokens[bar.index + 1..].split(|token| token.text == "|").next().unwrap_or(&[]);
-    starts_closure
-        && statement(bar).any(&mut |at| {
-            let is_variable = at.token().is_name() || at.text() == "self";
-            let is_outer =
-                is_variable && !is_member(at.tokens, at.index) && !parameters.has(at.text());
-            let has_field =
-                at.ahead(1) == "." && at.ahead(2) != "." && !matches!(at.ahead(3), "(" | "::");
-            let is_matched = matches!((at.behind(1), at.ahead(1)), ("=" | "match", ";" | "{"));
-            is_outer && (has_field || is_matched)
-        })
+    let is_bare =
+        matches!(bar.behind(1), "" | "return" | "," | ";" | "=" | "=>" | ":" | "&" | "mut");
+    let parameters = bar.tokens[bar.index + 1..].split(|token| token.text == "|").next();
+    let mut takes_part = |at: At| {
+        let is_variable = at.token().is_name() || at.text() == "self";
+        let is_parameter = parameters.is_some_and(|parameters| parameters.has(at.text()));
+        let is_method = matches!(at.ahead(3), "(" | "::");
+        let has_field = at.ahead(1) == "." && at.ahead(2) != "." && !is_method;
+        let is_matched = matches!((at.behind(1), at.ahead(1)), ("=" | "match", ";" | "{"));
+        is_variable && !is_member(at.tokens, at.index) && !is_parameter && (has_field || is_matched)
+    };
+    (is_bare || bar.behind(1) == "move") && statement(bar).any(&mut takes_part)
 }
 
 /// Whether the block at hand is a part of a longer expression.
@@ -171,9 +169,8 @@ fn is_operand(at: &Visit) -> bool {
     match at.behind(1 + usize::from(at.behind(1) == "unsafe")) {
         "" | "," => matches!(at.delimiter, "(" | "[") || matches!(at.ahead(1), "." | "?"),
         "=" => !matches!(at.ahead(1), "" | ";"),
-        before => {
-            matches!(before, "match" | "if" | "in" | "&" | "*" | "+" | "-" | "/" | "%" | "^" | "<")
-        }
+        "match" | "if" | "in" | "&" | "*" | "+" | "-" | "/" | "%" | "^" | "<" => true,
+        _ => false,
     }
 }
 

@@ -15,8 +15,9 @@
 use crate::syntax::{code, walk, Group, Token, TokenKind, Tokens};
 
 const BEFORE_2024: &str = "match E { P => A _ => B }";
-const IN_2024: &str = "match { let taken = if let P = E { ::core::option::Option::Some(A) } else \
-    { ::core::option::Option::None }; taken } { ::core::option::Option::Some(taken) => taken, _ => B }";
+const IN_2024: &str = "match { let taken = if let P = E { ::core::option::Option::Some(A) } \
+    else { ::core::option::Option::None }; taken } \
+    { ::core::option::Option::Some(taken) => taken, _ => B }";
 
 /// Indices from the `if`.
 struct Parts {
@@ -121,9 +122,11 @@ mod tests {
     fn chains_and_nested_ones_become_matches_and_one_without_else_or_temporaries_stays() {
         assert_rewrites(
             &|group| rewrite(group, 2021),
-            "if a {} else if let S { b: 1..=2 } = unsafe { c } { if let D = e() {} if let D = &e.f[0] {} else {} }
+            "if a {} else if let S { b: 1..=2 } = unsafe { c }
+             { if let D = e() {} if let D = &e.f[0] {} else {} }
              else if let F = m! {} { g } else if h { i } else { j } k",
-            "if a {} else { match unsafe { c } { S { b: 1..=2 } => { if let D = e() {} if let D = &e.f[0] {} else {} }
+            "if a {} else { match unsafe { c } { S { b: 1..=2 } =>
+             { if let D = e() {} if let D = &e.f[0] {} else {} }
              _ => match m! {} { F => { g } _ => if h { i } else { j } } } } k",
         );
     }

@@ -14,7 +14,7 @@ use super::{BIND_FIELD, BIND_TAIL, FORMAT_PANIC, NAME_ITERATOR};
 use crate::print::{Printer, Spacing};
 use crate::refusal::manifest;
 use crate::syntax::{walk, Token};
-use crate::{Bundle, CrateId, Listing, Pruning, Recipe, Refusal, SOLUTION};
+use crate::{Bundle, CrateId, Listing, Pruning, Recipe, Refusal};
 
 pub struct LintedLibrary {
     /// Its place among the units.
@@ -31,28 +31,23 @@ impl Bundle<'_> {
         let graph = &self.graph;
         let mut crates: Vec<CrateId> = Vec::new();
         for &krate in graph.order.iter().rev().filter(|krate| self.libraries.contains(krate)) {
-            let differs = graph.unit(krate).edition != graph.unit(SOLUTION).edition;
-            if differs && self.used.nodes[krate.root()]
-                || crates.iter().any(|&user| graph.depends(user, krate))
-            {
+            let is_wanted = graph.has_other_edition(krate) && self.used.nodes[krate.root()];
+            if is_wanted || crates.iter().any(|&user| graph.depends(user, krate)) {
                 crates.push(krate);
             }
         }
         let is_whole = pruning == Pruning::None && !crates.is_empty();
         let whole = is_whole.then(|| self.subset(&Recipe::new(pruning)));
         let print = |&krate: &CrateId| {
-            let (mut root, builtins) =
-                (graph.sources.copy(krate), graph.sources.builtins(krate, None));
+            let mut root = graph.sources.copy(krate);
+            let builtins = graph.sources.builtins(krate, None);
             walk(&mut root, &mut |at| builtins.settle(at));
             let mut printer = Printer::new(&whole.as_ref().unwrap_or(&self.used).removed_tokens);
             printer.offsets = Some(Vec::new());
             printer.tokens(&root.tokens, Spacing::Kept);
             printer.end_line();
-            LintedLibrary {
-                unit: krate.0,
-                listing: printer.listing,
-                tokens: printer.offsets.unwrap_or_default(),
-            }
+            let tokens = printer.offsets.unwrap_or_default();
+            LintedLibrary { unit: krate.0, listing: printer.listing, tokens }
         };
         crates.iter().rev().map(print).collect()
     }
@@ -71,16 +66,14 @@ impl Bundle<'_> {
             if let (Some(text), &[start, end]) = (fix, &offsets[..]) {
                 let replaced = from(start).iter().take_while(|(offset, _)| *offset < end);
                 recipe.fixes.extend(replaced.map(|(_, token)| (token.id, None)));
-                recipe
-                    .fixes
-                    .extend(from(end).first().map(|(_, next)| (next.id, Some(text.clone()))));
+                let next = from(end).first();
+                recipe.fixes.extend(next.map(|(_, next)| (next.id, Some(text.clone()))));
                 continue;
             }
+            // The lint fires on any generic value, though few programs have a `Drop` to put there.
+            let is_visible = *names_destructor || drops.may_be_given_destructor;
             let remedy = match *lint {
-                // It fires on any generic value, though few programs have a `Drop` to put there.
-                "tail_expr_drop_order" if !names_destructor && !drops.may_be_given_destructor => {
-                    continue
-                }
+                "tail_expr_drop_order" if !is_visible => continue,
                 "tail_expr_drop_order" => BIND_TAIL,
                 "array_into_iter" | "boxed_slice_into_iter" => NAME_ITERATOR,
                 "non_fmt_panics" => FORMAT_PANIC,
@@ -91,8 +84,8 @@ impl Bundle<'_> {
             let places: Vec<&Token> =
                 offsets.iter().filter_map(|&at| Some(&from(at).first()?.1)).collect();
             if !places.is_empty() && places.iter().all(|token| self.used.has_token(token.id)) {
-                let problem = format!("behaves differently (`{lint}`)");
-                return Err(self.graph.refuse_edition(krate, places[0].origin, &problem, remedy));
+                let remedy = format!("see the lint `{lint}`, and {remedy}");
+                return Err(self.graph.refuse_change(krate, places[0].origin, &remedy));
             }
         }
         Ok(())
@@ -101,7 +94,7 @@ impl Bundle<'_> {
     /// The refusal of a library that has `errors` when it is linted, if its edition is to blame.
     pub fn explain_lint_errors(&self, library: &LintedLibrary, errors: &str) -> Option<Refusal> {
         let (graph, krate) = (&self.graph, CrateId(library.unit));
-        let is_newer = graph.unit(krate).edition > graph.unit(SOLUTION).edition;
+        let is_newer = graph.has_other_edition(krate) && !graph.is_older(krate);
         is_newer.then(|| graph.refuse_errors(krate, manifest(graph.unit(krate)), errors))
     }
 }

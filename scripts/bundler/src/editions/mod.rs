@@ -30,31 +30,31 @@ impl Graph<'_> {
         (self.unit(library).edition < edition) != (self.unit(SOLUTION).edition < edition)
     }
 
+    pub fn has_other_edition(&self, library: CrateId) -> bool {
+        self.unit(library).edition != self.unit(SOLUTION).edition
+    }
+
     pub fn is_older(&self, library: CrateId) -> bool {
         self.unit(library).edition < self.unit(SOLUTION).edition
     }
 
+    /// Of a library that has `errors` in the solution's edition.
     pub fn refuse_errors(&self, krate: CrateId, place: Origin, errors: &str) -> Refusal {
-        self.refuse_edition(krate, place, "does not compile", "mend these errors")
-            .with_errors(errors)
+        self.refuse_edition(krate, place, "does not compile", "mend it").with_errors(errors)
     }
 
-    /// `problem` is what the code does in the solution's edition, such as "behaves differently".
-    pub fn refuse_edition(
-        &self,
-        krate: CrateId,
-        place: Origin,
-        problem: &str,
-        remedy: &str,
-    ) -> Refusal {
+    pub fn refuse_change(&self, krate: CrateId, place: Origin, remedy: &str) -> Refusal {
+        self.refuse_edition(krate, place, "may behave differently", remedy)
+    }
+
+    fn refuse_edition(&self, krate: CrateId, place: Origin, what: &str, remedy: &str) -> Refusal {
         let (library, bundled) = (self.unit(krate), self.unit(SOLUTION).edition);
-        let remedy =
-            if library.is_from_registry { advice_to_provide(library) } else { remedy.into() };
+        let (own, provide) = (library.edition, advice_to_provide(library));
+        let remedy = if library.is_from_registry { &provide } else { remedy };
         let cause = format!(
-            "this code of edition {} {problem} in the solution's {bundled}; {remedy}; or put the \
+            "this code of edition {own} {what} in the solution's {bundled}; {remedy}; or put the \
              solution on edition {}",
-            library.edition,
-            library.edition.max(2018)
+            own.max(2018)
         );
         self.refuse(krate, place, &cause)
     }

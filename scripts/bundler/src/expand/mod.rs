@@ -116,14 +116,14 @@ fn transcribe(
             transcribe_rounds(&repetition, captures, result, budget)?;
             index += repetition.length();
         } else if let Some(Capture::Fragment(kind, tokens)) = capture_at(body, index, captures) {
-            *budget = budget.checked_sub(size(tokens))?;
+            spend(budget, size(tokens))?;
             match *kind {
                 "tt" | "ident" | "lifetime" => result.extend_from_slice(tokens),
                 _ => result.push(fragments::wrap(tokens, token)),
             }
             index += 2;
         } else {
-            *budget = budget.checked_sub(1)?;
+            spend(budget, 1)?;
             let mut copy = Token { group: None, ..*token };
             if let Some(group) = &token.group {
                 let mut tokens = Vec::new();
@@ -220,6 +220,11 @@ fn variables(tokens: &[Token]) -> Vec<Name> {
         }
     });
     names
+}
+
+fn spend(budget: &mut usize, tokens: usize) -> Option<()> {
+    *budget = budget.saturating_sub(tokens);
+    (*budget > 0).then_some(())
 }
 
 fn size(tokens: &[Token]) -> usize {

@@ -15,7 +15,9 @@ use crate::expand::expand;
 use crate::load::builtins::{is_builtin, Builtins};
 use crate::load::conditions::is_condition;
 use crate::resolve::{Mention, MentionKind, Node, MAX_EXPANDED_TOKENS};
-use crate::syntax::{code, is_std_macro, walk, Group, GroupKind, ItemKind, Name, Token, Tokens};
+use crate::syntax::{
+    code, is_std_macro, walk, At, Group, GroupKind, ItemKind, Name, Token, Tokens,
+};
 use crate::{NodeId, Refusal, SOLUTION};
 
 /// rustc's own, unless a crate raises it.
@@ -25,18 +27,24 @@ const UNDECIDED: &str = "puts a test of a feature or of `ONLINE_JUDGE` together,
     decided; write `cfg(feature = \"name\")` or `cfg(ONLINE_JUDGE)` in one piece";
 const RESPELT: &str = "may depend on how a condition, a file, `env!` or `crate` is spelt, which a \
     bundle changes; give it a name with `const` or `use`, or put the condition outside the macro";
+const TOO_LARGE: &str = "has a condition, and makes too much code for that to be checked; put the \
+    condition outside the macro";
 
-/// The rules of the macros that used code calls by each name.
-struct Macros<'a>(HashMap<Name, Vec<&'a [Token]>>);
+struct Macros<'a> {
+    /// The rules of those that used code calls by each name.
+    rules: HashMap<Name, Vec<&'a [Token]>>,
+    /// The tokens that all further expansions may make.
+    budget: usize,
+}
 
 impl Linker<'_> {
     pub(super) fn check_calls(&self) -> Result<(), Refusal> {
         let (graph, mut mentions) = (self.graph, self.used.mentions(self.graph));
-        let mut macros = Macros(HashMap::new());
+        let mut macros = Macros { rules: HashMap::new(), budget: 2 * MAX_EXPANDED_TOKENS };
         for (_, mention) in &mentions {
             let targets = mention.targets.iter().map(|&id| &graph[id]);
             for rules in targets.filter(|node| node.kind == ItemKind::MacroRules).map(Node::body) {
-                let namesakes = macros.0.entry(mention.last_name()).or_default();
+                let namesakes = macros.rules.entry(mention.last_name()).or_default();
                 if !namesakes.iter().any(|&known| std::ptr::eq(known, rules)) {
                     namesakes.push(rules);
                 }
@@ -47,7 +55,7 @@ impl Linker<'_> {
         self.check_aliases(&mentions)?;
         for &(id, call) in mentions.iter().filter(|(id, _)| !graph[*id].is_in_macro) {
             let (krate, name, place) = (graph[id].krate, call.last_name(), call.first().origin);
-            let is_stds = is_std_macro(name) && !macros.0.contains_key(name);
+            let is_stds = is_std_macro(name) && !macros.rules.contains_key(name);
             let has_root = krate != SOLUTION && call.arguments().has("crate");
             if !is_stds && (has_root || is_in_doubt(call.call(), &in_doubt)) {
                 let builtins = graph.sources.builtins(krate, Some(place.file));
@@ -65,19 +73,14 @@ impl Linker<'_> {
         for (id, mention) in self.used.mentions(graph) {
             let (node, name) = (&graph[id], mention.last_name());
             // `env` is also a module.
-            let is_called =
-                || name != "env" || calls.iter().any(|call| call.1.last_name() == node.name);
-            let is_alias = match mention.kind {
-                _ if !is_builtin(name) && !matches!(name, "cfg" | "stringify") => false,
-                MentionKind::Import => node.name != name && is_called(),
-                MentionKind::Call => {
-                    is_builtin(name)
-                        && !matches!(
-                            mention.path[..],
-                            [_] | ["std" | "core", _] | ["", "std" | "core", _]
-                        )
-                }
-                _ => false,
+            let is_called = || calls.iter().any(|(_, call)| call.last_name() == node.name);
+            let is_usual =
+                matches!(mention.path[..], [_] | ["std" | "core", _] | ["", "std" | "core", _]);
+            let is_alias = match (mention.kind, name) {
+                (MentionKind::Import, "cfg" | "stringify") => node.name != name,
+                _ if !is_builtin(name) => false,
+                (MentionKind::Import, _) => node.name != name && (name != "env" || is_called()),
+                (kind, _) => kind == MentionKind::Call && !is_usual,
             };
             if is_alias && mention.targets.iter().all(|&id| id == graph.std()) {
                 let cause = format!("std's `{name}!` has another name here; call it by its own");
@@ -90,21 +93,22 @@ impl Linker<'_> {
     /// A module's file was found from where its declaration is written, so it must end up there.
     pub(super) fn check_file_modules(&self) -> Result<(), Refusal> {
         let graph = self.graph;
-        for id in graph.select(&|id| {
-            self.used.nodes[id] && graph[id].is_in_macro && graph[id].is_file_module()
-        }) {
+        let is_made = |id: NodeId| graph[id].is_in_macro && graph[id].kind == ItemKind::Module;
+        // The folder of `mod $name { .. }` is not known.
+        let is_named_by_macro = |id: NodeId| match graph[id].tokens {
+            [.., name, body] => is_made(id) && name.id.0 + 1 != body.id.0,
+            _ => false,
+        };
+        for id in
+            graph.select(&|id| self.used.nodes[id] && is_made(id) && graph[id].is_file_module())
+        {
             let (node, end) = (&graph[id], graph[id].last_token);
             let modules = graph.nodes.iter().filter(|other| other.kind == ItemKind::Module);
-            let around =
-                modules.filter(|other| other.contents().contains(&end) && other.last_token != end);
-            let written_in = around.map(|other| other.last_token).min();
+            let around = modules.filter(|other| other.contents().contains(&end));
+            let written_in = around.map(|other| other.last_token).filter(|&last| last > end).min();
             let made_in = node.parent.map(|parent| graph[graph.module_of(parent)].last_token);
-            // The folder of `mod $name { .. }` is not known.
-            let is_pieced = |id: NodeId| matches!(graph[id].tokens, [.., name, body] if graph[id].kind == ItemKind::Module && graph[id].is_in_macro && name.id.0 + 1 != body.id.0);
-            if written_in != made_in
-                || graph.ancestors(id).any(is_pieced)
-                || node.attribute("path").is_some()
-            {
+            let is_moved = written_in != made_in || node.attribute("path").is_some();
+            if is_moved || graph.ancestors(id).any(is_named_by_macro) {
                 let (name, site) = (node.name, node.call_site.unwrap_or(&node.tokens[0]));
                 let cause = format!(
                     "a macro decides where the file of module `{name}` is; declare the module \
@@ -131,7 +135,7 @@ impl Macros<'_> {
         let mut names = Vec::new();
         loop {
             let known = names.len();
-            for (name, all) in &self.0 {
+            for (name, all) in &self.rules {
                 if !names.contains(name) && all.iter().any(|rules| is_in_doubt(rules, &names)) {
                     names.push(*name);
                 }
@@ -144,32 +148,34 @@ impl Macros<'_> {
 
     /// An error says what is wrong with the call, and what to do.
     fn compare(
-        &self,
+        &mut self,
         call: &[Token],
         builtins: Builtins,
         paths: &CratePaths,
     ) -> Result<(), &'static str> {
         let settle = |group: &mut Group| walk(group, &mut |at| builtins.settle(at));
         let [mut written, mut bundled] = [(); 2].map(|()| Group::of(call.to_vec()));
-        self.expand(&mut written, &|_| {}, 0, &mut { MAX_EXPANDED_TOKENS });
+        self.expand(&mut written, &|_| {}, 0);
         settle(&mut bundled);
         walk(&mut bundled, &mut |at| {
             if matches!(at.text(), "crate" | "(") {
+                // A bare `crate` is refused where the library itself is rewritten.
                 let _ = paths.rewrite(at);
             }
         });
-        self.expand(&mut bundled, &settle, 0, &mut { MAX_EXPANDED_TOKENS });
+        self.expand(&mut bundled, &settle, 0);
+        if self.budget == 0 {
+            return Err(TOO_LARGE);
+        }
 
+        let mut is_file = |at: At| at.token().holds_file() && at.behind(1) != "pub";
         let (mut outcome, has_features) = (Ok(()), !builtins.unit.features.is_empty());
         walk(&mut bundled, &mut |at| {
             let inner = at.tokens[at.index].inner();
             let has_test = || inner.has("ONLINE_JUDGE") || has_features && inner.has("feature");
             if (is_condition(at) || at.kind.is_opaque()) && has_test() {
                 outcome = Err(UNDECIDED);
-            } else if builtins.is_due(at)
-                || at.kind.is_quoted()
-                    && inner.any(&mut |at| at.token().holds_file() && at.behind(1) != "pub")
-            {
+            } else if builtins.is_due(at) || at.kind.is_quoted() && inner.any(&mut is_file) {
                 outcome = outcome.and(Err(RESPELT));
             }
         });
@@ -187,22 +193,17 @@ impl Macros<'_> {
     }
 
     /// Expands each call in `group`, and all the calls in what it makes. Rules get `edit` first.
-    fn expand(
-        &self,
-        group: &mut Group,
-        edit: &dyn Fn(&mut Group),
-        depth: usize,
-        budget: &mut usize,
-    ) {
+    fn expand(&mut self, group: &mut Group, edit: &dyn Fn(&mut Group), depth: usize) {
         walk(group, &mut |at| {
             let (GroupKind::Arguments(name), false) = (at.kind, at.within.rules) else { return };
-            let Some(namesakes) = self.0.get(name) else { return };
+            let Some(namesakes) = self.rules.get(name) else { return };
             let arguments = at.token().clone();
+            let has_room = depth < RECURSION_LIMIT && self.budget > 0;
             let mut expansions = Vec::new();
-            for rules in namesakes.iter().filter(|_| depth < RECURSION_LIMIT) {
+            for rules in namesakes.iter().filter(|_| has_room) {
                 let mut rules = Group::of(rules.to_vec());
                 edit(&mut rules);
-                expansions.extend(expand(&rules.tokens, arguments.inner(), budget));
+                expansions.extend(expand(&rules.tokens, arguments.inner(), &mut self.budget));
             }
             if expansions.is_empty() {
                 // What the macro does is unknown, so even the spelling of its arguments must agree.
@@ -210,7 +211,7 @@ impl Macros<'_> {
                 return at.replace(at.index..at.index + 1, twice.concat());
             }
             let mut made = Group::of(expansions.concat());
-            self.expand(&mut made, edit, depth + 1, budget);
+            self.expand(&mut made, edit, depth + 1);
             at.replace(at.index - 1..at.index + 1, vec![made.between("{}")]);
         });
     }
@@ -231,6 +232,15 @@ mod tests {
         Crates::with_library("use std::env as e; fn main() { e::args() }", "")
             .whole()
             .has("e::args");
+    }
+
+    #[test]
+    fn a_call_that_branches_without_end_is_refused() {
+        let solution = format!(
+            "macro_rules! m {{ () => {{ cfg!(unix); m!(); m!(); {} }} }} fn main() {{ m!() }}",
+            "1;".repeat(500)
+        );
+        assert!(Crates::new(&[("app", &solution)]).refusal().contains("makes too much code"));
     }
 
     #[test]

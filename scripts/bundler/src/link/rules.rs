@@ -76,7 +76,8 @@ impl Linker<'_> {
         if versions.windows(2).any(|pair| text_of(&pair[0].tokens) != text_of(&pair[1].tokens)) {
             let cause = format!(
                 "`{name}!` means different things in the crates that call it, or in their folders; \
-                 write `$crate::` for its paths, and keep `pub(crate)`, features and files out of it"
+                 write `$crate::` for its paths, and keep `pub(crate)`, features and files out \
+                 of it"
             );
             return Err(self.graph.refuse(krate, place, &cause));
         }

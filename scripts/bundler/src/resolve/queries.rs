@@ -68,7 +68,7 @@ impl<'a> Graph<'a> {
         self.ancestors(definition).find(ends_scope).unwrap_or(self[definition].krate.root())
     }
 
-    /// Whether a node can only stay or go with its parent, as it is part of a body or a macro's work.
+    /// Whether a node can only stay or go with its parent, being part of a body or an expansion.
     pub fn is_tied(&self, id: NodeId) -> bool {
         self[id].is_in_macro || self.ancestors(id).any(|id| self[id].kind == ItemKind::Block)
     }
