@@ -163,7 +163,7 @@ impl Supplier<'_> {
         let tokens = self.graph[import].tokens;
         if !tokens.has("as") && !tokens.has("*") {
             let last = tokens.len() - 1 - usize::from(tokens.behind(tokens.len(), 1) == ",");
-            self.patches.follow(&tokens[last], format!(" as {}", spelling(name)));
+            self.patches.of(tokens[last].id).suffix = format!(" as {}", spelling(name));
         }
     }
 

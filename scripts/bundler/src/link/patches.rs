@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! mod a { use lib; }   =>   mod a { use crate::lib_lib as lib; use crate::b; }
-//!                                       replaced     followed  appended
+//!                                       replacement  suffix    appended
 //! ```
 
 use std::collections::HashMap;
@@ -11,30 +11,35 @@ use crate::resolve::Node;
 use crate::syntax::{code, walk, Group, Token};
 use crate::{NodeId, TokenId};
 
-#[derive(Default)]
 pub struct Patches {
-    replaced: HashMap<TokenId, String>,
-    followed: HashMap<TokenId, String>,
-    /// By a module's closing token, the items to put in front of it, with their tokens' id.
-    appended: HashMap<TokenId, Vec<(String, TokenId)>>,
-    /// The place of each of those in `additions`.
+    /// For each token of the sources.
+    patches: Vec<Option<Box<Patch>>>,
+    /// The place in `additions` of each appended item, by its module's closing token and its text.
     indices: HashMap<(TokenId, String), usize>,
     /// For each appended item, the nodes that need it.
     pub additions: Vec<Vec<NodeId>>,
-    last_of_sources: TokenId,
+}
+
+#[derive(Clone, Default)]
+pub struct Patch {
+    pub replacement: Option<String>,
+    pub suffix: String,
+    /// For a module's closing token, the items to put in front of it.
+    items: Vec<Token>,
 }
 
 impl Patches {
     pub fn new(last_of_sources: TokenId) -> Self {
-        Self { last_of_sources, ..Self::default() }
+        let (indices, additions) = Default::default();
+        Self { patches: vec![None; last_of_sources.0 + 1], indices, additions }
+    }
+
+    pub fn of(&mut self, token: TokenId) -> &mut Patch {
+        self.patches[token.0].get_or_insert_with(Box::default)
     }
 
     pub fn replace(&mut self, token: &Token, text: String) {
-        self.replaced.insert(token.id, text);
-    }
-
-    pub fn follow(&mut self, token: &Token, text: String) {
-        self.followed.insert(token.id, text);
+        self.of(token.id).replacement = Some(text);
     }
 
     /// Puts `item` at the end of `module`, once, for as long as any `reason` for it is kept.
@@ -43,8 +48,9 @@ impl Patches {
         let index = *self.indices.entry((module.last_token, item.clone())).or_insert(count);
         if index == count {
             self.additions.push(Vec::new());
-            let id = TokenId(self.last_of_sources.0 + 1 + index);
-            self.appended.entry(module.last_token).or_default().push((item, id));
+            let id = TokenId(self.patches.len() + index);
+            let tokens = code(format!("\n{item}")).into_iter().map(|token| Token { id, ..token });
+            self.of(module.last_token).items.extend(tokens);
         }
         self.additions[index].push(reason);
     }
@@ -52,24 +58,23 @@ impl Patches {
     pub fn apply(&self, root: &mut Group) {
         self.append_to(root);
         walk(root, &mut |at| {
-            let id = at.token().id;
-            // All the tokens that another pass has put in the place of one have its id.
-            let is_last = at.tokens.get(at.index + 1).map(|next| next.id) != Some(id);
-            let more = self.followed.get(&id).filter(|_| is_last).map_or("", String::as_str);
-            if let Some(text) = self.replaced.get(&id) {
-                at.replace_token(format!("{text}{more}"));
-            } else if let Some(inner) = &mut at.token().group {
+            let token = at.token();
+            if let Some(inner) = &mut token.group {
                 self.append_to(inner);
-            } else if !more.is_empty() {
-                at.replace_token(format!("{}{more}", at.text()));
+            }
+            let id = token.id;
+            let Some(Some(patch)) = self.patches.get(id.0) else { return };
+            // All the tokens that another pass has put in the place of one have its id.
+            if at.tokens.get(at.index + 1).map(|next| next.id) != Some(id) {
+                let text = patch.replacement.as_deref().unwrap_or(at.text());
+                at.replace_token(format!("{text}{}", patch.suffix));
             }
         });
     }
 
     fn append_to(&self, module: &mut Group) {
-        for &(ref item, id) in self.appended.get(&module.close.id).into_iter().flatten() {
-            let tokens = code(format!("\n{item}"));
-            module.tokens.extend(tokens.into_iter().map(|token| Token { id, ..token }));
+        if let Some(patch) = &self.patches[module.close.id.0] {
+            module.tokens.extend_from_slice(&patch.items);
         }
     }
 }

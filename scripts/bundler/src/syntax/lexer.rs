@@ -94,19 +94,24 @@ fn is_space(character: char) -> bool {
 }
 
 /// Takes any other non-ASCII character for a letter, and leaves the finer rules to rustc.
-fn is_letter_or_digit(character: char) -> bool {
-    character.is_ascii_alphanumeric()
-        || character == '_'
-        || !character.is_ascii() && !is_space(character)
-}
-
 fn word_length(text: &str) -> usize {
-    text.find(|character| !is_letter_or_digit(character)).unwrap_or(text.len())
+    let mut rest = text.as_bytes();
+    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_', tail @ ..] = rest {
+        rest = tail;
+    }
+    if !matches!(rest, [0x80..=0xFF, ..]) {
+        return text.len() - rest.len();
+    }
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_' || !letter.is_ascii();
+    text.find(|letter| !is_in_word(letter) || is_space(letter)).unwrap_or(text.len())
 }
 
 fn gap_length(text: &str) -> usize {
     let mut rest = text;
     loop {
+        if !matches!(rest.as_bytes(), [0..=b' ' | b'/' | 0x80..=0xFF, ..]) {
+            return text.len() - rest.len();
+        }
         rest = rest.trim_start_matches(is_space);
         let is_doc = match rest.as_bytes() {
             [b'/', b'/', b'/', b'/', ..] | [b'/', b'*', b'*', b'*' | b'/', ..] => false,
