@@ -1,4 +1,4 @@
-//! The next few hundred tokens. One sweep finds them all, and the first request for a kind of
+//! The next few thousand tokens. One sweep finds them all, and the first request for a kind of
 //! number converts them all. So words cost no conversion, and alternating types repeat none.
 //!
 //! A batch only saves time. It may be empty, and it may leave any value unknown. The reader then
@@ -32,7 +32,7 @@ impl Batch {
         self.decimals.clear();
 
         // This much text, with its edges and values, stays in the cache.
-        const BLOCK: usize = 8192;
+        const BLOCK: usize = 16384;
         let block = unread.start..unread.end.min(unread.start + BLOCK).min(u16::MAX.into());
         #[cfg(target_arch = "x86_64")]
         if super::avx2::is_present() && !block.is_empty() {

@@ -133,7 +133,7 @@ fn a_token_cut_at_any_place_by_a_short_read() {
 
 #[test]
 fn a_token_cut_at_any_place_by_the_end_of_a_batch_or_the_buffer() {
-    for boundary in [8192, 65_536, 131_072] {
+    for boundary in [16_384, 65_536, 131_072] {
         for padding in boundary - 30..boundary + 2 {
             let ones = padding / 2;
             let text = "1 ".repeat(ones) + &" ".repeat(padding % 2) + "-1234567890123456789 5\n";
