@@ -195,6 +195,12 @@ mod tests {
             crates
         };
         with_main("use a::f;").whole().has("fn f").lacks("fn g");
+        let library = "pub fn f() {} pub fn unused() { a::f() }";
+        let of_registry = "pub fn f() {} pub fn g() { b::h() }";
+        let mut crates =
+            Crates::new(&[("app", "use lib::f;"), ("lib", library), ("a", of_registry), ("b", "")]);
+        (crates.units[2].is_from_registry, crates.units[3].has_build_script) = (true, true);
+        crates.whole().lacks("mod a").lacks("unused");
         let refusal = with_main("use a::g;").refusal();
         assert!(refusal.starts_with("cannot bundle `b` (app -> a -> b)"), "{refusal}");
         assert!(refusal.contains("run; if the judge has `a`, put `provided-crates"), "{refusal}");

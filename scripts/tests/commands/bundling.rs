@@ -181,6 +181,7 @@ cases! {
     refused_feature_of_another_platform,
     refused_feature_test_in_two_steps,
     refused_file_turned_into_text,
+    refused_flush_order_of_a_tail,
     refused_glob_of_a_provided_crate,
     refused_hidden_item_in_a_shared_macro,
     refused_hidden_method_in_a_shared_macro,

@@ -185,3 +185,36 @@ fn has_lone_message(at: &Visit) -> bool {
     let (Some(message), None) = (rest.next(), rest.next()) else { return false };
     message[0].string_value().map_or(true, |text| text.contains(['{', '}']))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Crates;
+
+    /// A solution of 2024 that calls a macro of 2021 with one rule.
+    fn calling(rule: &str, statements: &str) -> Crates {
+        let library = format!("#[macro_export] macro_rules! m {{ {rule} }}");
+        let solution = format!("fn main() {{ {statements} lib::m!() }}");
+        let mut crates = Crates::with_library(&solution, &library);
+        crates.units[0].edition = 2024;
+        crates
+    }
+
+    #[test]
+    fn a_macro_that_no_lint_sees_is_refused_only_if_the_program_could_tell() {
+        for (rule, trigger, remedy) in [
+            ("($v:expr) => { $v.into_iter() }", "Box::new(1);", "write `.iter()`"),
+            ("($b:block) => { if let A = c.borrow() $b else {}; }", "RefCell;", "write a `match`"),
+            ("() => {{ *c.borrow() }}", "RefCell;", "give the block's last value a name"),
+        ] {
+            calling(rule, "").whole().has(rule);
+            let refusal = calling(rule, trigger).refusal();
+            assert!(refusal.contains(remedy), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn what_a_rule_only_matches_is_no_code() {
+        let rule = "(if let A = b() {} else {}) => { 1 }";
+        calling(rule, "BufWriter;").whole().has(rule);
+    }
+}

@@ -100,7 +100,7 @@ impl Token {
         self.group.as_ref().map_or(self.id, |group| group.close.id)
     }
 
-    /// What a plain or raw string literal means. `None` for any other self.
+    /// What a plain or raw string literal means. `None` for any other token.
     pub fn string_value(&self) -> Option<String> {
         if self.kind != TokenKind::Literal {
             return None;
