@@ -24,6 +24,8 @@ pub const SPEC: Spec = Spec {
 };
 
 const LARGEST_MIB: u64 = 256;
+/// Linux drops the rest of a longer line, and tells nobody.
+const TERMINAL_LINE_BYTES: usize = 4095;
 
 fn run(arguments: &Arguments) -> Result<Status> {
     let workspace = Workspace::load()?;
@@ -73,6 +75,12 @@ fn read_standard_input() -> Result<String> {
         .context("read", Path::new("standard input"))?;
     if text.len() as u64 > LARGEST_MIB << 20 {
         bail!("standard input has over {LARGEST_MIB} MiB; copy so large a test into judge-data");
+    }
+    if io::stdin().is_terminal() && text.lines().any(|line| line.len() >= TERMINAL_LINE_BYTES) {
+        bail!(
+            "a terminal cuts a line at {TERMINAL_LINE_BYTES} bytes, so nothing was saved; \
+             pipe the test in, as in `xclip -o | cargo add-test`"
+        );
     }
     Ok(text)
 }

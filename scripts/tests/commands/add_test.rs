@@ -42,3 +42,17 @@ fn an_empty_or_unreadable_paste_saves_nothing() {
     }
     assert!(!sandbox.has("judge-data"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_line_that_the_terminal_has_cut_is_never_saved() {
+    let sandbox = Sandbox::with_problem("", ECHO);
+    let command = format!("'{}' add-test", env!("CARGO_BIN_EXE_cp-scripts"));
+    for (length, code, phrase) in [(9000, 2, "cuts a line"), (4000, 0, "added test-1")] {
+        sandbox.write("pasted", "7".repeat(length) + "\n\x04");
+        let pasted = std::fs::File::open(sandbox.root.join("pasted")).unwrap();
+        let mut terminal = sandbox.command("script", &["-qec", &command, "/dev/null"]);
+        crate::sandbox::Run::of(terminal.stdin(pasted)).expect(code, &["Paste the input", phrase]);
+    }
+    assert_eq!(sandbox.read("judge-data/app/test-1.in").len(), 4001);
+}
