@@ -28,26 +28,24 @@ impl<'a> Spelling<'a> {
     pub fn new(path: &'a str) -> Self {
         let file_start = path.rfind('/').map_or(0, |slash| slash + 1);
         let file = path[file_start..].to_ascii_lowercase();
-        let extension = file.rsplit_once('.').map_or("txt", |(_, extension)| extension);
-        let is_data = !file.starts_with("readme")
-            && (matches!(extension, "txt" | "dat")
+        let (stem, extension) = file.rsplit_once('.').unwrap_or((&file, "txt"));
+        let is_data = stem != "readme"
+            && (matches!(extension, "txt" | "dat" | "i" | "tst")
+                || RARE_ANSWER_WORDS.contains(&extension)
                 || is_word(extension)
                 || starts_with_digit(extension));
 
         let (mut folder_word, mut file_word, mut start) = (None, None, 0);
         for run in path.split(|character: char| !character.is_ascii_alphabetic()) {
-            start += path[start..].find(run).unwrap_or(0);
-            let range = start..start + run.len();
-            start = range.end;
-            if !is_word(run) {
-                continue;
-            }
+            start += path[start..].find(run).unwrap_or(0) + run.len();
+            let Some(word) = word_at_end(run) else { continue };
+            let range = start - word.len()..start;
             let (before, after) = (&path[..range.start], &path[range.end..]);
             if range.start >= file_start {
                 let is_extension = before.ends_with('.') && after.starts_with('.');
                 file_word = if is_data || is_extension { Some(range) } else { file_word };
             } else if (before.is_empty() || before.ends_with('/')) && after.starts_with('/') {
-                folder_word = Some(range).filter(|_| !file.starts_with("readme"));
+                folder_word = Some(range).filter(|_| stem != "readme");
             }
         }
         Self { path, folder_word, file_word, is_data }
@@ -92,12 +90,13 @@ impl<'a> Spelling<'a> {
     }
 
     pub fn looks_like_test(&self) -> bool {
-        let has_extension = self.file().contains('.');
+        // A name with no extension is mostly that of a program.
+        let is_no_program = self.file().contains('.') || self.file().starts_with("test");
         let is_numbered = self.file().contains(|character: char| character.is_ascii_digit());
         self.is_data
             && (self.folder_word.is_some()
                 || self.file_word.is_some()
-                || has_extension && is_numbered)
+                || is_no_program && is_numbered)
     }
 
     fn file(&self) -> &str {
@@ -107,6 +106,16 @@ impl<'a> Spelling<'a> {
     fn is_input_word(&self, word: &Range<usize>) -> bool {
         INPUT_WORDS.iter().any(|each| each.eq_ignore_ascii_case(&self.path[word.clone()]))
     }
+}
+
+/// The word that a run of letters is, or ends with as `bigInput` and `testin` do.
+fn word_at_end(run: &str) -> Option<&str> {
+    let is_apart = |start: &str, word: &str| {
+        matches!(&*start.to_ascii_lowercase(), "" | "test" | "sample")
+            || start.ends_with(char::is_lowercase) && word.starts_with(char::is_uppercase)
+    };
+    let mut cuts = (0..run.len()).map(|cut| run.split_at(cut));
+    Some(cuts.find(|(start, word)| is_word(word) && is_apart(start, word))?.1)
 }
 
 fn is_word(run: &str) -> bool {

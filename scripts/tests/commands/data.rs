@@ -26,6 +26,9 @@ fn every_download_layout_is_paired_and_the_rest_is_skipped() {
         ("log-out.in", "log-out.out"),
         ("out/y.in", "out/y.out"),
         ("7.in", "7.sol"),
+        ("bigInput.txt", "bigOutput.txt"),
+        ("testin.txt", "testout.txt"),
+        ("readme1.in", "readme1.out"),
         ("library/in/example_00.in", "library/out/example_00.out"),
     ];
     for (input, answer) in pairs {
@@ -41,6 +44,8 @@ fn every_download_layout_is_paired_and_the_rest_is_skipped() {
         "._x.in",
         "LICENSE",
         "notes.txt",
+        "plain.txt",
+        "layout.txt",
         "gen1.cpp",
         "gen_input.py",
         "gen_output.py",
@@ -52,7 +57,7 @@ fn every_download_layout_is_paired_and_the_rest_is_skipped() {
     }
     #[cfg(unix)]
     std::os::unix::fs::symlink(".", sandbox.root.join("download/loop")).unwrap();
-    sandbox.run(&["judge", "--data", "download"]).expect(0, &["21 of 21 tests"]).without("warning");
+    sandbox.run(&["judge", "--data", "download"]).expect(0, &["24 of 24 tests"]).without("warning");
     sandbox.run(&["judge", "--data=download", "--test=-odd $(name) 字"]).expect(0, &["1 of 1"]);
     sandbox
         .run(&["judge", "--data=download", "--test", "download/tests/01"])
@@ -99,7 +104,17 @@ fn what_cannot_be_judged_never_passes() {
 
 #[test]
 fn a_file_that_looks_like_a_test_and_is_not_run_is_named() {
-    for file in ["test2.txt", "output2.txt", "out/2.txt", "2.dat", "case.expected"] {
+    for file in [
+        "test2.txt",
+        "output2.txt",
+        "out/2.txt",
+        "2.dat",
+        "case.expected",
+        "2.i",
+        "2.tst",
+        "2.sol",
+        "test2",
+    ] {
         let sandbox = Sandbox::with_problem("", ECHO);
         sandbox.test("case", "1", "1");
         sandbox.write(&format!("judge-data/app/{file}"), "2");
