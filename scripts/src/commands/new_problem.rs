@@ -33,6 +33,9 @@ fn run(arguments: &Arguments) -> Result<Status> {
     let mut destinations = Vec::new();
     for name in &arguments.operands {
         let destination = editor.destination(&name.to_string_lossy())?;
+        if destination.data.symlink_metadata().is_ok() {
+            bail!("cannot add {name:?}: {} already exists", text::path(&destination.data));
+        }
         let site = destination.member.split_once('/').and_then(|(folder, _)| Site::named(folder));
         let mut problem = editor.fill_template(destination.clone(), flavour, site)?;
         if let Some(site) = site {

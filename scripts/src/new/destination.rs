@@ -49,14 +49,13 @@ impl Destination {
                 bail!("{} already exists", text::path(&destination.folder));
             }
         }
-        let mut parents = destination.folder.ancestors().skip(1);
-        let taken = [&*destination.folder, &destination.data]
-            .into_iter()
-            .find(|path| path.symlink_metadata().is_ok());
-        match taken.or_else(|| parents.find(|parent| parent.is_file())) {
-            Some(path) => bail!("{} already exists", text::path(path)),
-            None => Ok(destination),
+        let is_taken = |path: &&Path| {
+            path.is_file() || *path == destination.folder && path.symlink_metadata().is_ok()
+        };
+        if let Some(path) = destination.folder.ancestors().find(is_taken) {
+            bail!("{} already exists", text::path(path));
         }
+        Ok(destination)
     }
 
     fn check_apart(&self, name: &str, folder: &Path, workspace: &Workspace) -> Result {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cp_companion::{Address, Sample, Statement};
-use cp_system::{text, Context};
+use cp_system::{files, text, Context};
 
 use super::keys::Keys;
 use super::{Destination, Editor, Flavour, NewProblem};
@@ -33,17 +33,25 @@ pub fn add(statements: &[Statement]) -> Result<Vec<(PathBuf, String)>> {
         let address = address_of(&statement.url, &statement.title);
         if let Some(old) = known.iter().find(|old| old.address.is_same_problem(&address)) {
             let mut remarks = vec!["already there".into()];
-            if let Some(data) = old.data.as_ref().filter(|_| !statement.is_interactive) {
-                remarks.extend(update_samples(&statement.samples, data)?);
+            if let Some(data) = &old.data {
+                remarks.extend(update_samples(statement, data)?);
             }
             imported.push((old.folder.clone(), remarks.join("; ")));
             continue;
         }
         let keys = Keys::of(statement);
-        let problem = new_problem(&editor, statement, &keys, free_destination(&editor, &address)?)?;
-        let folder = problem.destination.folder.clone();
+        let destination = free_destination(&editor, &address)?;
+        let mut problem = new_problem(&editor, statement, &keys, destination.clone())?;
+        let Destination { folder, data, .. } = destination;
+        let mut remarks = vec![summary(statement, &keys)];
+        // The problem was deleted, and its tests were not.
+        if data.exists() {
+            problem.data.clear();
+            remarks.push(format!("kept the tests in {}", text::path(&data)));
+            remarks.extend(update_samples(statement, &data)?);
+        }
         editor.plan(problem);
-        imported.push((folder.clone(), summary(statement, &keys)));
+        imported.push((folder.clone(), remarks.join("; ")));
         known.push(Known { address, folder, data: None });
     }
     editor.commit()?;
@@ -141,23 +149,27 @@ fn transcript(samples: &[Sample]) -> String {
 }
 
 /// Stores the samples that `data` lacks, and says what has changed. No text is lost.
-fn update_samples(samples: &[Sample], data: &Path) -> Result<Vec<String>> {
+fn update_samples(statement: &Statement, data: &Path) -> Result<Vec<String>> {
+    if statement.is_interactive {
+        return Ok(Vec::new());
+    }
+    files::create_folder(data)?;
     let mut remarks = Vec::new();
-    for (number, Sample { input, output }) in (1..).zip(samples) {
-        let (stem, input, output) =
-            (format!("sample-{number}"), input.as_bytes(), output.as_bytes());
+    let mut stored = cp_judge::read_folder(data)?.tests;
+    stored.retain(|test| test.name.starts_with("sample-"));
+    for (number, Sample { input, output }) in (1..).zip(&statement.samples) {
+        let (input, output) = (input.as_bytes(), output.as_bytes());
+        // The statement may have changed the order too.
+        let old = stored.iter().position(|test| holds(&test.input, input));
+        let stem = old.map_or(format!("sample-{number}"), |index| stored.remove(index).name);
         let answer = data.join(format!("{stem}.out"));
-        let is_corrected = holds(&answer.with_extension("in"), input)
-            && !holds(&answer, output)
-            && !holds(&answer, b"");
+        let is_corrected = old.is_some() && !holds(&answer, output) && !holds(&answer, b"");
         if is_corrected {
             let mut backups = (1..).map(|attempt| data.join(numbered(&stem, attempt) + ".out.bak"));
             let backup = backups.find(|path| holds(path, b"")).unwrap_or_default();
             fs::rename(&answer, &backup).context("rename", &answer)?;
-            remarks.push(format!(
-                "{stem} has a new answer, and the old one is in {}",
-                text::path(&backup)
-            ));
+            let backup = text::path(&backup);
+            remarks.push(format!("{stem} has a new answer, and the old one is in {backup}"));
         }
         let (test, is_new) =
             store_test(data, &|attempt| numbered(&stem, attempt), input, Some(output))?;

@@ -140,6 +140,22 @@ fn a_corrected_sample_arrives_and_no_text_is_lost() {
     let files = ["1.out.bak", "1-2.out.bak", "1.out", "1-2.out"];
     let texts = files.map(|file| sandbox.read(&format!("judge-data/x-1/sample-{file}")));
     assert_eq!(texts, ["first", "second", "third", "fourth"]);
+    assert!(click("b", "fifth").contains("sample-1-2 has a new answer"));
+    assert_eq!(sandbox.read("judge-data/x-1/sample-1-2.out"), "fifth");
+}
+
+#[test]
+fn a_deleted_problem_comes_back_to_its_folder_and_its_tests() {
+    let sandbox = Sandbox::with_cp_io(ECHO);
+    let mut listener = Listener::start(&sandbox);
+    listener.click("One", "https://x.org/1", SUM);
+    listener.click("Two", "https://x.org/2", SUM);
+    sandbox.write("judge-data/x-1/sample-2.in", "edited");
+    std::fs::remove_dir_all(sandbox.root.join("x/1")).unwrap();
+    let line = listener.click("One", "https://x.org/1", SUM);
+    assert!(line.starts_with("x/1  One") && line.contains("kept the tests"), "{line}");
+    let inputs = ["2", "2-2"].map(|name| sandbox.read(&format!("judge-data/x-1/sample-{name}.in")));
+    assert_eq!(inputs, ["edited", "1\n5\n"]);
 }
 
 #[test]
