@@ -22,7 +22,7 @@ const PROGRAMS: [&[&str]; 5] = [
 /// One that runs for longer is serving the clipboard, and must be left to do so.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Returns by what means, in words.
+/// Returns the line of the report that says by what means.
 pub fn copy(text: &str, scratch: &Path) -> Result<String> {
     for words in PROGRAMS {
         // `clip.exe` takes UTF-8 for the console's code page, and would copy a byte order mark.
@@ -37,7 +37,7 @@ pub fn copy(text: &str, scratch: &Path) -> Result<String> {
         // `pbcopy` takes the encoding from the locale.
         command.args(&words[1..]).stdin(input).env("LC_ALL", "en_US.UTF-8");
         if takes_input(command) {
-            return Ok(format!("copied with {}", words[0]));
+            return Ok(format!("  copied with {}", words[0]));
         }
     }
     let request = format!("\x1B]52;c;{}\x07", base64(text.as_bytes()));
@@ -48,7 +48,7 @@ pub fn copy(text: &str, scratch: &Path) -> Result<String> {
     };
     let sent = terminal.write_all(request.as_bytes()).and_then(|()| terminal.flush());
     sent.context("write to", Path::new("the terminal"))?;
-    Ok("sent to the terminal's clipboard by OSC 52, which some terminals ignore".into())
+    Ok("  sent to the terminal's clipboard by OSC 52, which some terminals ignore".into())
 }
 
 fn takes_input(command: Command) -> bool {

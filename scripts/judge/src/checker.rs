@@ -12,7 +12,7 @@ use cp_system::{bail, files, text, Context, Result};
 
 use crate::referee::referee_command;
 use crate::{is_blank, Breakdown, Convention, Executable, Fault, FaultKind, Judge, Referee};
-use crate::{Feedback, Rejection, Ruling, RunFiles, Test};
+use crate::{Feedback, Grading, Rejection, Ruling, RunFiles, Test};
 
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
@@ -21,37 +21,32 @@ const ANSWER: &str = "answer";
 impl Judge {
     /// A script that crashes exits with a code that also rejects. So a checker that rejects is
     /// shown the expected answer, which it has to accept.
-    pub(crate) fn ask_checker(
-        &self,
-        checker: &Executable,
-        test: &Test,
-        output: &Path,
-        feedback: &Feedback,
-    ) -> Result<Ruling> {
-        let mut ruling = self.run_checker(checker, test, output, feedback)?;
-        let (Ruling::Rejected(rejection), Some(answer)) = (&mut ruling, &test.answer) else {
-            return Ok(ruling);
+    pub(crate) fn doubt_checker(&self, test: &Test, ruling: &mut Ruling) -> Result {
+        let (Grading::Checker { checker, .. }, Ruling::Rejected(rejection), Some(answer)) =
+            (&self.rules.grading, ruling, &test.answer)
+        else {
+            return Ok(());
         };
-        if is_blank(answer)? {
-            return Ok(ruling);
+        if rejection.by != Referee::Checker || is_blank(answer)? {
+            return Ok(());
         }
         let files = RunFiles::new(&self.scratch)?;
         let answer = files.copy_in(Some(answer), ANSWER)?;
         match self.run_checker(checker, test, &answer, &Feedback::new(self)?) {
             Ok(Ruling::Accepted { .. }) => {}
             Ok(Ruling::Rejected(Rejection { code, reason, .. })) if is_of_crash(code, &reason) => {
+                let (test, reason) = (text::path(&test.input), text::clip(&reason, 1000));
                 bail!(
-                "the checker is broken: on {}, it exits with {code} on the expected answer too\n{}",
-                text::path(&test.input),
-                text::clip(&reason, 1000)
-            )
+                    "the checker is broken: on {test}, it exits with {code} on the expected \
+                     answer too\n{reason}"
+                )
             }
             _ => rejection.also_of_answer = true,
         }
-        Ok(ruling)
+        Ok(())
     }
 
-    fn run_checker(
+    pub(crate) fn run_checker(
         &self,
         checker: &Executable,
         test: &Test,

@@ -19,8 +19,8 @@ pub enum FaultKind {
     /// It slept or waited.
     WallClock,
     Memory,
-    /// Of this many bytes, which the system refused.
-    Allocation(u64),
+    /// The system refused one.
+    Allocation,
     Output,
     Stack,
     Panic(Panic),
@@ -56,7 +56,7 @@ impl Fault {
                         mebibytes(limits.memory)
                     );
                 }
-                (FaultKind::Allocation(bytes), words)
+                (FaultKind::Allocation, words)
             }
             (None, Exit::SegmentationFault) => (FaultKind::Exit(exit), exit.to_string()),
             _ if stop == Some(Stop::Output) || output > limits.output => {
@@ -92,7 +92,7 @@ impl Fault {
     pub fn verdict(&self) -> Verdict {
         match self.kind {
             FaultKind::Cpu | FaultKind::WallClock => Verdict::TimeLimit,
-            FaultKind::Memory | FaultKind::Allocation(_) => Verdict::MemoryLimit,
+            FaultKind::Memory | FaultKind::Allocation => Verdict::MemoryLimit,
             FaultKind::Output => Verdict::OutputLimit,
             FaultKind::Stack | FaultKind::Panic(_) | FaultKind::Exit(_) => Verdict::RuntimeError,
         }

@@ -1,5 +1,7 @@
 //! Reads what Rust's runtime prints as a program dies, which is the only record of why.
 
+const PANICKED: &str = " panicked at ";
+
 pub enum LastWords {
     MainStackOverflow,
     ThreadStackOverflow,
@@ -33,7 +35,7 @@ pub struct Panic {
 impl Panic {
     /// The first panic, since a later one may only pass it on from a thread.
     pub fn find(stderr: &str) -> Option<Self> {
-        let mut lines = stderr.split_once(" panicked at ")?.1.lines();
+        let mut lines = stderr.split_once(PANICKED)?.1.lines();
         let mut place = lines.next()?.trim_end_matches(':');
         let message = lines.next().unwrap_or("").into();
         if is_in_std(place) {
@@ -49,9 +51,15 @@ impl Panic {
         format!("panicked at {}: {}", self.place, cp_system::text::clip(&self.message, 200))
     }
 
-    /// Whether it comes from an overflow check.
-    pub fn is_overflow(&self) -> bool {
-        self.message.starts_with("attempt to ") && self.message.ends_with(" with overflow")
+    /// The first that comes from an overflow check. A division overflows in any build.
+    pub fn find_overflow(stderr: &str) -> Option<Self> {
+        let is_overflow = |Self { message, .. }: &Self| {
+            let operation = message.strip_prefix("attempt to ");
+            let operation = operation.and_then(|rest| rest.strip_suffix(" with overflow"));
+            !matches!(operation, None | Some("divide" | "calculate the remainder"))
+        };
+        let starts = stderr.match_indices(PANICKED).map(|(start, _)| &stderr[start..]);
+        starts.filter_map(Self::find).find(is_overflow)
     }
 
     pub(crate) fn is_in_std(&self) -> bool {

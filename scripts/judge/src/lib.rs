@@ -53,6 +53,8 @@ const MOST_PASSES: usize = 16;
 
 pub struct Judgement {
     pub ruling: Ruling,
+    /// How many were run, of which the ruling is on the last. Zero if the test cannot be read.
+    pub passes: usize,
     pub usage: Usage,
     /// By the wall clock, until the solution had ended.
     pub elapsed: Duration,
@@ -79,29 +81,24 @@ impl Judge {
         // A file that cannot be read spoils only its own test.
         if let Err(why) = test_file::check_readable(test) {
             let (ruling, files) = (Ruling::Unjudged(why.0), RunFiles::new(&self.scratch)?);
-            return Ok(Judgement {
-                ruling,
-                usage: Usage::default(),
-                elapsed: Duration::ZERO,
-                files,
-            });
+            let (usage, elapsed) = Default::default();
+            return Ok(Judgement { ruling, passes: 0, usage, elapsed, files });
         }
         let feedback = Feedback::new(self)?;
         let mut judgement = self.judge_pass(test, &feedback)?;
-        for _ in 1..MOST_PASSES {
-            let Some(input) = feedback.take_next_input(&judgement.ruling)? else {
-                return Ok(judgement);
-            };
+        self.doubt_checker(test, &mut judgement.ruling)?;
+        while let Some(input) = feedback.take_next_input(&judgement.ruling)? {
+            if judgement.passes == MOST_PASSES {
+                let test = text::path(&test.input);
+                bail!("the validator, on {test}, asks for more than {MOST_PASSES} passes");
+            }
             let next = self.judge_pass(&Test { input, ..test.clone() }, &feedback)?;
-            let (usage, elapsed) =
-                (judgement.usage.max(next.usage), judgement.elapsed.max(next.elapsed));
-            judgement = Judgement { usage, elapsed, ..next };
-        }
-        if feedback.take_next_input(&judgement.ruling)?.is_some() {
-            bail!(
-                "the validator, on {}, asks for more than {MOST_PASSES} passes",
-                text::path(&test.input)
-            );
+            judgement = Judgement {
+                passes: judgement.passes + 1,
+                usage: judgement.usage.max(next.usage),
+                elapsed: judgement.elapsed.max(next.elapsed),
+                ..next
+            };
         }
         Ok(judgement)
     }
@@ -118,12 +115,14 @@ impl Judge {
             (None, Some(flaw)) => Ruling::Unjudged(flaw.clone()),
             (None, None) => self.grade_with(test, run.files.output(), feedback)?,
         };
-        Ok(Judgement { ruling, usage: run.usage, elapsed, files: run.files })
+        Ok(Judgement { ruling, passes: 1, usage: run.usage, elapsed, files: run.files })
     }
 
     /// Whether `output`, from a program that ended well, is right for the first pass of `test`.
     pub fn grade(&self, test: &Test, output: &Path) -> Result<Ruling> {
-        self.grade_with(test, output, &Feedback::new(self)?)
+        let mut ruling = self.grade_with(test, output, &Feedback::new(self)?)?;
+        self.doubt_checker(test, &mut ruling)?;
+        Ok(ruling)
     }
 
     fn grade_with(&self, test: &Test, output: &Path, feedback: &Feedback) -> Result<Ruling> {
@@ -134,7 +133,7 @@ impl Judge {
                 Ok(Ruling::Unjudged("there is no answer file".into()))
             }
             (Grading::Checker { checker, .. }, _) => {
-                self.ask_checker(checker, test, output, feedback)
+                self.run_checker(checker, test, output, feedback)
             }
             (Grading::Compare(rule), Some(answer)) => {
                 let mut expected = test_file::open(answer)?;

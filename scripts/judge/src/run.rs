@@ -10,6 +10,8 @@ use cp_system::{files, Context, Result, Scratch};
 
 use crate::{test_file, Fault};
 
+const TAIL_BYTES: u64 = 1 << 15;
+
 /// The files lie beside the folder, so that the program finds that empty. All go on drop.
 pub struct RunFiles {
     folder: Scratch,
@@ -46,6 +48,11 @@ impl RunFiles {
     /// The end of standard error, where a program tells why it died.
     pub fn last_words(&self) -> String {
         tail(&self.stderr())
+    }
+
+    /// Whether standard error has more than `last_words` gives.
+    pub fn has_earlier_words(&self) -> bool {
+        files::size(&self.stderr()) > TAIL_BYTES
     }
 
     /// The end of the conversation.
@@ -121,13 +128,12 @@ impl Drop for RunFiles {
 
 /// The end of a file, or nothing if there is none.
 pub(crate) fn tail(path: &Path) -> String {
-    const BYTES: u64 = 1 << 15;
     let mut bytes = Vec::new();
     let size = files::size(path);
     if size > 0 {
         let _ = File::open(path).and_then(|mut file| {
-            file.seek(SeekFrom::Start(size.saturating_sub(BYTES)))?;
-            file.take(BYTES).read_to_end(&mut bytes)
+            file.seek(SeekFrom::Start(size.saturating_sub(TAIL_BYTES)))?;
+            file.take(TAIL_BYTES).read_to_end(&mut bytes)
         });
     }
     String::from_utf8_lossy(&bytes).into_owned()

@@ -10,6 +10,9 @@ use crate::{
     Test,
 };
 
+/// More than a program takes before its own code runs.
+const RUNTIME_BYTES: u64 = 16 << 20;
+
 /// One run of the solution, before its output is graded.
 pub(crate) struct Run {
     /// `None` if it ended well.
@@ -19,33 +22,47 @@ pub(crate) struct Run {
 }
 
 impl Judge {
+    /// A run that a limit on untouched memory may have ended is repeated, to tell what did not fit.
     pub(crate) fn run_solution(&self, test: &Test, feedback: &Feedback) -> Result<Run> {
-        let mut run = self.run_once(test, feedback)?;
         let limits = self.rules.limits;
+        let run_with = |limits| self.with_limits(limits).run_once(test, feedback);
+        let mut run = self.run_once(test, feedback)?;
         let Some(room) = limits.address_space.or(limits.committed) else { return Ok(run) };
-        let roomy = || self.with_limits(Limits { address_space: None, committed: None, ..limits });
-
-        // Here threads' stacks count as committed, so there is an allowance for them. Past that,
-        // only an allocation that is too large by itself would surely fail on the judge.
-        if limits.committed > Some(limits.memory) {
-            let may_fit = matches!(run.fault(), Some(&FaultKind::Allocation(bytes)) if bytes <= limits.memory);
-            return if may_fit || run.lacked_room() {
-                roomy().run_once(test, feedback)
-            } else {
-                Ok(run)
-            };
+        let spares_stacks = limits.committed.is_some();
+        if !(run.lacked_room() || spares_stacks && run.lacked_heap()) {
+            return Ok(run);
         }
-        if run.lacked_room() {
-            let second = roomy().run_once(test, feedback)?;
-            if second.fault() == Some(&FaultKind::Exit(Exit::ForbiddenThread)) {
-                return Ok(second);
-            } else if second.fault().is_none() {
+        let allows_threads = limits.allows_threads && !spares_stacks;
+        let roomy = Limits { address_space: None, committed: None, allows_threads, ..limits };
+        let second = run_with(roomy)?;
+        match second.fault() {
+            Some(FaultKind::Exit(Exit::ForbiddenThread)) if limits.allows_threads => {
+                return self.run_sparing_stacks(test, feedback);
+            }
+            Some(FaultKind::Exit(Exit::ForbiddenThread)) => return Ok(second),
+            None if run.lacked_room() => {
                 let room = text::mebibytes(room);
                 let words = format!(
                     "its statics or its threads' stacks do not fit in {room} of address space"
                 );
                 run.failure = Some(Ruling::Fault(Fault { kind: FaultKind::Memory, words }));
             }
+            _ => {}
+        }
+        Ok(run)
+    }
+
+    /// Linux counts a thread's unused stack as committed, and the judge does not. So a program with
+    /// threads may commit the stack limit on top, or any amount if its stacks are larger than that.
+    fn run_sparing_stacks(&self, test: &Test, feedback: &Feedback) -> Result<Run> {
+        let limits = self.rules.limits;
+        let run_within =
+            |committed| self.with_limits(Limits { committed, ..limits }).run_once(test, feedback);
+        let run = run_within(Some(limits.memory + limits.stack))?;
+        let has_larger_stacks = run.lacked_room()
+            || run.lacked_heap() && run_within(Some(limits.stack + RUNTIME_BYTES))?.lacked_room();
+        if has_larger_stacks {
+            return run_within(None);
         }
         Ok(run)
     }
@@ -123,15 +140,18 @@ impl Run {
         }
     }
 
+    fn lacked_heap(&self) -> bool {
+        self.fault() == Some(&FaultKind::Allocation)
+    }
+
     /// Whether the solution died before it began, or could not start a thread.
     fn lacked_room(&self) -> bool {
-        const UNSTARTED_BYTES: u64 = 16 << 20;
         match self.fault() {
             None | Some(FaultKind::Exit(Exit::ForbiddenThread)) => false,
             Some(FaultKind::Exit(Exit::Code(_)) | FaultKind::Panic(_)) => {
                 last_words::tell_of_failed_spawn(&self.files.last_words())
             }
-            Some(FaultKind::Exit(_)) => self.usage.memory < UNSTARTED_BYTES,
+            Some(FaultKind::Exit(_)) => self.usage.memory < RUNTIME_BYTES,
             Some(_) => false,
         }
     }

@@ -1,11 +1,11 @@
 //! One program to build: its crates, its compiler and its limits.
 
-use cp_judge::{Referee, Rules};
+use cp_judge::Referee;
 use cp_system::{bail, Snapshot};
 use cp_toolchain::{Compiler, Flags, Provided, Target, Unit};
 
+use super::local_compiler;
 use super::survey::Survey;
-use super::{local_compiler, referees};
 use crate::console;
 use crate::error::Result;
 use crate::problem::Problem;
@@ -69,17 +69,6 @@ impl<'a> Job<'a> {
             sources,
             ..Self::new(problem, target, local_compiler(problem)?)?
         })
-    }
-
-    /// The problem's rules for this solution, with its referees built.
-    pub fn rules(&self, problem: &Problem) -> Result<Rules> {
-        let mut rules = referees::rules(problem)?;
-        if let (Some(committed), true) =
-            (&mut rules.limits.committed, self.survey.may_start_threads)
-        {
-            *committed += rules.limits.stack;
-        }
-        Ok(rules)
     }
 
     /// How its bundle is compiled, in words.

@@ -20,7 +20,7 @@ pub use quick::Quick;
 /// Cargo's own build of the solution, with overflow checks and debug assertions.
 pub fn debug(problem: &Problem) -> Result<Executable> {
     let stack = problem.settings.rules.limits.stack;
-    match local_compiler(problem)?.build_debug(problem.package, problem.program, stack)? {
+    match problem.compiler.build_debug(problem.package, problem.program, stack)? {
         Ok(path) => Ok(Executable::new(&path)),
         Err(messages) => Err(Error::Compile(diagnostics::errors(&messages))),
     }

@@ -20,18 +20,13 @@ pub fn publish(problem: &Problem, submission: &Submission) -> Result<PathBuf> {
     let folder = folder(problem.workspace);
     files::create_folder(&folder)?;
     let _turn = Lock::on(&folder)?;
-    check_unchanged(problem)?;
-    let path = folder.join(format!("{}.rs", problem.name));
-    files::write_whole(&path, submission.text().as_bytes())?;
-    Ok(path)
-}
-
-pub fn check_unchanged(problem: &Problem) -> Result {
     if let Some(source) = problem.sources.changed() {
         let source = text::path(&source);
         bail!("{source} changed during the run, so no file stands for it; run this again");
     }
-    Ok(())
+    let path = folder.join(format!("{}.rs", problem.name));
+    files::write_whole(&path, submission.text().as_bytes())?;
+    Ok(path)
 }
 
 fn folder(workspace: &Workspace) -> PathBuf {

@@ -22,7 +22,7 @@ pub struct Quick {
     pub key: u64,
     /// rustc's, about the solution's own files, with the likeliest cause of a failure first.
     pub warnings: Vec<String>,
-    pub may_hide_panics: bool,
+    pub has_panic_hook: bool,
 }
 
 impl Quick {
@@ -50,7 +50,7 @@ impl Quick {
         };
         messages.retain(is_own);
         let (executable, warnings) = (survey.executable(&path), warnings(&messages));
-        Ok(Some(Self { executable, key, warnings, may_hide_panics: survey.has_panic_hook }))
+        Ok(Some(Self { executable, key, warnings, has_panic_hook: survey.has_panic_hook }))
     }
 }
 

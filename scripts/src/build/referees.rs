@@ -12,6 +12,8 @@ use super::{bundle, local_compiler, Job};
 use crate::error::{Error, Result};
 use crate::problem::Problem;
 
+const SCRIPT_EXTENSIONS: [&str; 7] = ["py", "sh", "js", "rb", "pl", "jar", "java"];
+
 /// The problem's rules, with its checker and its interactor built.
 pub fn rules(problem: &Problem) -> Result<Rules> {
     let mut rules = problem.settings.rules.clone();
@@ -30,6 +32,13 @@ fn prepare(problem: &Problem, referee: Referee, executable: &mut Executable) -> 
     // Any other is looked for on `PATH`.
     if path.is_absolute() {
         fs::metadata(path).context(&format!("find the {name}"), path)?;
+    }
+    // An interpreter that lacks its script exits with a code that rejects the solution.
+    for script in executable.arguments.iter().chain(&executable.flags).map(Path::new) {
+        if script.extension().is_some_and(|found| SCRIPT_EXTENSIONS.iter().any(|it| found == *it)) {
+            let script = problem.package.folder().join(script);
+            fs::metadata(&script).context(&format!("find the {name}"), &script)?;
+        }
     }
     match path.extension().and_then(|extension| extension.to_str()) {
         Some("rs") => {

@@ -12,7 +12,6 @@ pub struct Survey {
     pub own_files: Vec<PathBuf>,
     /// Behind one, an overflow may look like a wrong answer.
     pub has_panic_hook: bool,
-    pub may_start_threads: bool,
     /// Nothing but the writer of `cp_io::run` can reach standard output.
     is_sole_writer: bool,
 }
@@ -24,7 +23,6 @@ impl Survey {
             libraries: bundle.libraries(),
             own_files: bundle.own_files(),
             has_panic_hook: used.text.contains("set_hook"),
-            may_start_threads: used.text.contains("spawn"),
             is_sole_writer: bundle.is_sole_writer(),
         }
     }

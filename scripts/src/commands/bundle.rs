@@ -50,7 +50,7 @@ fn bundle(problem: &Problem, arguments: &Arguments) -> Result<Status> {
         submission.describe(problem, file.unwrap_or(&path))
     ));
     if arguments.has(&COPY) {
-        tell(&format!("  {}", clipboard::copy(submission.text(), problem.scratch.path())?));
+        tell(&clipboard::copy(submission.text(), problem.scratch.path())?);
     }
     Ok(Status::Success)
 }

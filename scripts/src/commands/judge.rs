@@ -33,7 +33,7 @@ const TEST: Flag = Flag {
     value: "NAME",
     help: "Run only the test of this name or path, and show all of it",
 };
-const DEBUG: Flag = Flag {
+pub const DEBUG: Flag = Flag {
     name: "--debug",
     value: "",
     help: "Run Cargo's build, with overflow checks and debug assertions",
@@ -54,6 +54,9 @@ fn run(arguments: &Arguments) -> Result<Status> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let jobs = arguments.number(&JOBS, 1..=u64::MAX)?;
     let jobs = jobs.map_or(cores.min(MOST_JOBS_BY_DEFAULT), |jobs| jobs as usize);
+    if let Some(flag) = [TEST, DEBUG].iter().find(|it| arguments.has(it) && arguments.has(&COPY)) {
+        console::warn(&format!("`{}` names no file to submit, so nothing is copied", flag.name));
+    }
     let judge = if arguments.has(&DEBUG) { judge_debug_build } else { judge };
     for_each_problem(arguments, Eligible::Problems, &[DATA, TEST, COPY], &|it| {
         judge(it, arguments, jobs)
@@ -64,7 +67,7 @@ fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status
     let tests = problem.tests(arguments.value(&DATA).map(Path::new), arguments.value(&TEST))?;
     let job = Job::of_solution(problem)?;
     let quick = Quick::build(&job)?;
-    let rules = job.rules(problem)?;
+    let rules = referees::rules(problem)?;
 
     let screener = quick.map(|quick| Screener::new(problem, quick, &rules));
     let mut screening = Screening::new(&job, screener, &tests.all);
@@ -108,10 +111,7 @@ fn judge(problem: &Problem, arguments: &Arguments, jobs: usize) -> Result<Status
         } else {
             console::say(&format!("  submit {bundle}"));
             if arguments.has(&COPY) {
-                console::say(&format!(
-                    "  {}",
-                    clipboard::copy(submission.text(), problem.scratch.path())?
-                ));
+                console::say(&clipboard::copy(submission.text(), problem.scratch.path())?);
             }
         }
     }

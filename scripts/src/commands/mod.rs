@@ -92,7 +92,8 @@ fn for_each_problem(
     }
     let mut worst = Status::Success;
     for choice in &chosen {
-        let problem = publish::withdraw(choice).and_then(|()| Problem::open(choice));
+        let is_for_cargo = arguments.has(&judge::DEBUG);
+        let problem = publish::withdraw(choice).and_then(|()| Problem::open(choice, is_for_cargo));
         let status = problem.and_then(|problem| match work(&problem) {
             Err(Error::Compile(errors)) => Ok(report::compile_error(&problem, &errors)),
             other => other,

@@ -6,7 +6,7 @@ use cp_system::{process, text};
 use super::arguments::{Arguments, Flag, Spec};
 use super::judge::viewer;
 use super::{for_each_problem, unless_interrupted, KEEP_UNUSED};
-use crate::build::{publish, Job, Quick, Submission};
+use crate::build::{publish, referees, Job, Quick, Submission};
 use crate::console;
 use crate::error::{Result, Status};
 use crate::problem::{Eligible, Problem};
@@ -46,7 +46,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
 fn stress(problem: &Problem, plan: &Plan, arguments: &Arguments) -> Result<Status> {
     let job = Job::of_solution(problem)?;
     let quick = Quick::build(&job)?;
-    let mut rules = job.rules(problem)?;
+    let mut rules = referees::rules(problem)?;
     if plan.quarry == Quarry::Faults {
         rules.grading = Grading::None;
     }
@@ -63,14 +63,15 @@ fn stress(problem: &Problem, plan: &Plan, arguments: &Arguments) -> Result<Statu
         let viewer = viewer(problem, arguments, Quick::DESCRIPTION.into(), &text::shorten_paths);
         return conclude(&viewer, plan, &hunt, found);
     };
-    publish::publish(problem, &submission)?;
 
     let judge = Judge::new(submission.executable.clone(), rules, problem.scratch.path());
     let found = unless_interrupted(hunt.with_bundle(&judge))?.flatten();
     let relocate = |message: &str| submission.relocate(message);
     let status =
         conclude(&viewer(problem, arguments, job.describe(), &relocate), plan, &hunt, found)?;
-    publish::check_unchanged(problem)?;
+    if status == Status::Success {
+        publish::publish(problem, &submission)?;
+    }
     Ok(status)
 }
 

@@ -43,9 +43,13 @@ pub struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn open(choice: &'a Choice) -> Result<Self> {
+    /// If it `is_for_cargo` to build, the online judge's compiler and edition do not count.
+    pub fn open(choice: &'a Choice, is_for_cargo: bool) -> Result<Self> {
         let Choice { workspace, package, sources, .. } = choice;
-        let settings = Settings::of(package)?;
+        let (program, mut settings) = (choice.program()?, Settings::of(package)?);
+        if is_for_cargo {
+            (settings.rust, settings.edition) = (None, Some(program.edition));
+        }
         if let Some(warning) = settings.warning(package) {
             console::warn(&warning);
         }
@@ -57,7 +61,7 @@ impl<'a> Problem<'a> {
             operand: choice.operand(),
             workspace,
             package,
-            program: choice.program()?,
+            program,
             data_folder: choice.data_folder(),
             compiler: Compiler::find(workspace, scratch.path(), settings.rust)?,
             settings,

@@ -11,7 +11,7 @@ use cp_system::{files, text};
 
 use crate::console::{self, Colour, Progress};
 use crate::error::{Error, Result, Status};
-use crate::problem::{Problem, Settings, Tests};
+use crate::problem::{Problem, Tests};
 
 pub use one_test::{flag_with_value, Detail, Viewer};
 pub use ruling::describe;
@@ -222,8 +222,8 @@ pub fn error(error: Error) -> Status {
 
 /// On standard error, as standard output may be meant for a bundle.
 pub fn compile_error(problem: &Problem, errors: &str) -> Status {
-    let (package, Settings { rust, edition, .. }) = (&problem.package.name, &problem.settings);
     const LINES: usize = 30;
+    let (package, rust) = (&problem.package.name, problem.settings.rust);
     let lines: Vec<&str> = errors.trim_end().lines().collect();
     let mut message = format!(", it does not compile{}", problem.terms());
     for line in lines.iter().take(LINES) {
@@ -233,13 +233,16 @@ pub fn compile_error(problem: &Problem, errors: &str) -> Status {
         let more = lines.len() - LINES;
         message += &format!("\n... and {more} more lines; `cargo check -p {package}` shows all");
     }
-    if rust.is_some() || edition.is_some() || problem.edition() != problem.program.edition {
+    if rust.is_some() || problem.edition() != problem.program.edition {
         let rust = rust.map_or(String::new(), |minor| format!("Rust 1.{minor} and "));
         message += &format!(
             "\nnote: the judge has {rust}edition {}; if that has changed, set `rust-version` or \
              `edition` in [package.metadata.judge]",
             problem.edition()
         );
+    }
+    if let Some(minor) = rust.filter(|&minor| minor > problem.compiler.minor_version()) {
+        message += &format!("\nnote: yours is older; run `rustup toolchain install 1.{minor}`");
     }
     console::note_with(&format!("{}: ", problem.name), Colour::Red, "CE", &message);
     Status::SolutionFault

@@ -46,8 +46,7 @@ impl Viewer<'_> {
         let rules = &self.problem.settings.rules;
         self.print_ruling(test, judgement);
         match self.detail {
-            // It could not be run.
-            _ if judgement.elapsed.is_zero() => {}
+            _ if judgement.passes == 0 => {}
             Detail::Everything => self.print_everything(test, judgement)?,
             Detail::Brief if ruling.verdict() == Verdict::Unjudged => print_output(files),
             Detail::Brief => self.print_evidence(test, judgement),
@@ -62,10 +61,11 @@ impl Viewer<'_> {
         Ok(())
     }
 
-    fn print_ruling(&self, test: &Test, Judgement { ruling, usage, .. }: &Judgement) {
+    fn print_ruling(&self, test: &Test, Judgement { ruling, passes, usage, .. }: &Judgement) {
         let verdict = ruling.verdict();
         let why = (self.relocate)(&ruling::describe(ruling, &self.problem.settings.rules));
-        let mut rest = format!(" {}: {why}", text::path(&test.input));
+        let pass = if *passes > 1 { format!(", in pass {passes}") } else { String::new() };
+        let mut rest = format!(" {}{pass}: {why}", text::path(&test.input));
         if verdict == Verdict::Unjudged && test.answer.is_none() {
             rest += &format!("; it took {} ms", usage.cpu.as_millis());
         }

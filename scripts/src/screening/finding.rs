@@ -25,7 +25,7 @@ impl Finding {
     pub fn of(judgement: &Judgement) -> Self {
         let last_words = judgement.files.last_words();
         // Not by the ruling: a program may go on after a panic in one of its threads.
-        if let Some(panic) = Panic::find(&last_words).filter(Panic::is_overflow) {
+        if let Some(panic) = Panic::find_overflow(&last_words) {
             return Self::Overflow(panic);
         }
         let Ruling::Fault(fault) = &judgement.ruling else {

@@ -45,11 +45,12 @@ impl Screener {
 
     /// Whether the bundle would get the same ruling.
     pub fn is_sure(&self, judgement: &Judgement, finding: &Finding) -> bool {
-        let Judgement { ruling, usage, elapsed, .. } = judgement;
+        let Judgement { ruling, usage, elapsed, files, .. } = judgement;
         // A search that watches the clock gets further in the bundle.
         let is_prompt = 2 * usage.cpu.max(*elapsed) <= self.judge.rules.limits.cpu;
+        let may_hide_overflow = self.quick.has_panic_hook || files.has_earlier_words();
         matches!(finding, Finding::Output(_) | Finding::Crash)
-            && (!ruling.verdict().is_failure() || is_prompt && !self.quick.may_hide_panics)
+            && (!ruling.verdict().is_failure() || is_prompt && !may_hide_overflow)
     }
 
     /// Takes note of a finding on `test`, which the user knows as `label`.

@@ -111,6 +111,14 @@ fn a_checker_that_cannot_run_is_named_with_the_cure() {
     sandbox.run(&["judge"]).expect(2, &["cannot find the checker app/check.cpp"]);
     sandbox.write("app/check.cpp", "");
     sandbox.run(&["judge"]).expect(2, &["`g++ -O2 -o app/check", "set `checker = \"check"]);
+    for (keys, missing) in [
+        ("interactor = [\"sh\", \"talk.sh\"]", "interactor app/talk.sh"),
+        ("needs-answer = false\nchecker = [\"python3\", \"-u\", \"a.py\"]", "checker app/a.py"),
+    ] {
+        let sandbox = Sandbox::with_problem(keys, ECHO);
+        sandbox.test("case", "1", "");
+        sandbox.run(&["judge"]).expect(2, &[&format!("cannot find the {missing}")]);
+    }
 }
 
 #[test]
@@ -162,10 +170,11 @@ fn a_validator_may_ask_for_more_passes_up_to_a_limit() {
         for (input, code, phrase) in [
             ("16 good\n", 0, "app: AC"),
             ("3 bad\n", 1, "says: xxx\n"),
+            ("2 bad\n", 1, "case.in, in pass 2: "),
             ("17 good\n", 2, "asks for more than 16 passes"),
         ] {
-            sandbox.test("case", input, "");
-            sandbox.run(&["judge"]).expect(code, &[phrase]);
+            sandbox.test("case", input, "the answer of no pass");
+            sandbox.run(&["judge"]).expect(code, &[phrase]).without("broken");
         }
     }
 }

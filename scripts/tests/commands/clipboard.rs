@@ -35,8 +35,8 @@ fn only_a_bundle_to_submit_is_copied_and_it_arrives_whole() {
         }
     }
     sandbox.write("copied", "");
-    run(&sandbox, SCRIPTS, &["judge", "--copy", "--test=case"]).expect(0, &[]);
-    run(&sandbox, SCRIPTS, &["judge", "--copy", "--debug"]).expect(0, &[]);
+    run(&sandbox, SCRIPTS, &["judge", "--copy", "--test=case"]).expect(0, &["nothing is copied"]);
+    run(&sandbox, SCRIPTS, &["judge", "--copy", "--debug"]).expect(0, &["nothing is copied"]);
     sandbox.test("other", "1", "2");
     run(&sandbox, SCRIPTS, &["judge", "--copy", "--all"]).expect(1, &[]);
     assert_eq!(sandbox.read("copied"), "");

@@ -105,7 +105,7 @@ fn what_clippy_finds_too_new_is_a_warning_at_the_users_line() {
     );
     sandbox.script("bin/clippy-driver", &clippy);
     judge_with(&sandbox, "PATH", path_with_bin(&sandbox))
-        .expect(0, &["warning: app/src/main.rs:2: too new, so the judge may not compile it"]);
+        .expect(0, &["warning: app/src/main.rs:2: too new"]);
 
     sandbox.add_keys("site = \"ntucpc\"\nrust-version = \"1.60\"");
     judge_with(&sandbox, "PATH", path_with_bin(&sandbox)).expect(

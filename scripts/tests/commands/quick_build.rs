@@ -34,6 +34,8 @@ fn a_sure_failure_never_waits_for_the_bundle_and_leaves_no_old_one() {
         ("print!(\"{}\", v[0]);", ["app: WA", QUICK]),
         ("print!(\"{}\", v[2]);", ["app: RE", "panicked at app/src/main.rs:4"]),
         ("print!(\"{}\", v[0].ilog(v[0]));", ["app: RE", "panicked at app/src/main.rs:4"]),
+        ("print!(\"{}\", i32::MIN % -v[0]);", ["app: RE", "the remainder with overflow"]),
+        ("print!(\"{}\", i32::MIN / -v[0]);", ["app: RE", "divide with overflow"]),
         ("std::process::exit(v[1]);", ["app: RE", "exit code 2"]),
         ("let _: u8 = v;", ["app: CE", "--> app/src/main.rs:4"]),
     ] {
@@ -81,6 +83,8 @@ fn what_only_the_quick_build_fails_is_handed_over() {
         format!("fn f(n: u64) -> u64 {{ if n == 0 {{ 0 }} else {{ f(std::hint::black_box(n)) / 2 }} }} f({quick} as u64);"),
         format!("if {quick} {{ return std::thread::sleep(std::time::Duration::from_millis(250)); }}"),
         "std::panic::set_hook(Box::new(|_| std::process::exit(0))); std::hint::black_box(v[0] + i32::MAX);".into(),
+        "drop(std::panic::catch_unwind(|| panic!())); std::hint::black_box(v[0] + i32::MAX);".into(),
+        "let sum = std::panic::catch_unwind(|| v[0] + i32::MAX); eprint!(\"{:40000}\", 0); assert!(sum.is_ok());".into(),
         "const fn hash(x: u8) -> u8 { x * 31 } const HASH: u8 = hash(99); assert_ne!(HASH, 0);".into(),
         "impl lib::Sum { fn new() {} } lib::Sum::new();".into(),
         "match lib::Sign::Plus { lib::Sign::Plus => {} }".into(),
@@ -201,5 +205,7 @@ fn an_endless_loop_in_a_constant_never_hangs() {
         }
     }
     let unused = with_library(&prints("lib::THREE"), &format!("pub {endless}\n{library}"));
+    unused.run(&["judge"]).expect(0, &["app: AC"]);
+    unused.package("lib", "edition = \"2018\"");
     unused.run(&["judge"]).expect(0, &["app: AC"]);
 }

@@ -28,6 +28,11 @@ fn the_sites_edition_counts_unless_a_key_overrides_it() {
     let refused =
         ["app: CE", "by the rules of atcoder", "edition 2024", "set `rust-version` or `edition`"];
     on_site(atcoder, GEN).run(&["judge"]).expect(1, &refused);
+    on_site(atcoder, LET_CHAIN).run(&["judge", "--debug"]).expect(1, &["CE"]).without("judge has");
+    on_site(atcoder, GEN).run(&["judge", "--debug"]).expect(0, &["AC"]).without("stood in");
+    on_site("rust-version = \"1.999\"", "fn main() { 1u8.newer() }")
+        .run(&["judge"])
+        .expect(1, &["rustup toolchain install 1.999"]);
     on_site("site = \"luogu\"", GEN).run(&["bundle"]).expect(1, &["app: CE"]);
     on_site(atcoder, LET_CHAIN).run(&["judge"]).expect(0, &["passed, by the rules of atcoder"]);
     on_site(&format!("{atcoder}\nedition = \"2021\""), GEN).run(&["judge"]).expect(0, &["AC"]);
@@ -153,6 +158,9 @@ fn untouched_memory_and_threads_count_where_the_site_counts_them() {
         ("codeforces", 400, &[240], "AC"),
         ("codeforces", 1024, &[240], "AC"),
         ("codeforces", 256, &[300], "MLE"),
+        ("codeforces", 256, &[150, 150], "MLE"),
+        ("codeforces", 64, &[240], "AC"),
+        ("codeforces", 64, &[250, 250], "MLE"),
         ("dmoj", 1, &[1], "starts a thread, which this judge forbids"),
         ("dmoj", 1024, &[1], "starts a thread, which this judge forbids"),
         ("ntucpc", 256, &[1], "starts a thread, which this judge forbids"),
@@ -160,6 +168,8 @@ fn untouched_memory_and_threads_count_where_the_site_counts_them() {
         let sandbox = on_site(&format!("site = {site:?}"), &program(stack_mib, untouched_mib));
         sandbox.run(&["judge"]).expect(i32::from(verdict != "AC"), &[verdict]);
     }
+    let named = format!("// No zombies spawn here.\n{}", program(0, &[150, 150]));
+    on_site("site = \"codeforces\"", &named).run(&["judge"]).expect(1, &["MLE"]);
     let unstarted =
         "fn main() { if std::env::args().len() > 1 { std::thread::spawn(|| ()); } print!(\"3\") }";
     on_site("site = \"dmoj\"", unstarted).run(&["judge"]).expect(0, &["app: AC"]);

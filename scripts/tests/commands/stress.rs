@@ -46,6 +46,16 @@ fn the_smallest_counterexample_is_saved_and_nothing_is_overwritten() {
 }
 
 #[test]
+fn a_bundle_that_has_a_counterexample_is_not_left_to_be_submitted() {
+    // It overflows, so it is the bundle that finds the counterexample.
+    let sandbox = problem("size + 254 - 254 + size / 3");
+    sandbox.run(&["stress", "--runs=20"]).expect(0, &["no counterexample"]);
+    assert!(sandbox.has("target/bundles/app.rs"));
+    sandbox.run(&["stress"]).expect(1, &["size 3"]).without("the quick build, with");
+    assert!(!sandbox.has("target/bundles/app.rs"));
+}
+
+#[test]
 fn a_failing_helper_is_no_counterexample() {
     let sandbox = problem("size");
     sandbox.write("app/examples/app-reference.rs", program("size + 254 - 254"));

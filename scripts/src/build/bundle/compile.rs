@@ -84,11 +84,11 @@ impl Job<'_> {
     pub(super) fn newer_items(&self, listing: &Listing) -> Vec<String> {
         let Some(version) = &self.rust_version else { return Vec::new() };
         let found = self.compiler.newer_items(&self.name, &listing.text, &self.flags, version);
+        let whose = if self.is_version_sure { "the judge's Rust" } else { "your `rust-version`" };
         let warning = |item: &Message| {
             let (file, line) = locate(listing, item.places.first()?.1)?;
             let jargon = "current MSRV (Minimum Supported Rust Version)";
-            let text = item.text.replace(jargon, "the problem's rust-version");
-            Some(format!("{file}:{line}: {text}, so the judge may not compile it"))
+            Some(format!("{file}:{line}: {}", item.text.replace(jargon, whose)))
         };
         found.unwrap_or_default().iter().filter_map(warning).collect()
     }

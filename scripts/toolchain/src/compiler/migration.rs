@@ -1,9 +1,8 @@
 //! Asks rustc's migration lints what another edition would change in a library.
 
 use cp_json::Json;
-use cp_system::process;
 
-use super::{diagnostics, Compiler, Flags, SOURCE_NAME};
+use super::{diagnostics, run_leniently, Compiler, Flags, SOURCE_NAME};
 use crate::provided::extern_argument;
 use crate::{Result, Unit};
 
@@ -85,15 +84,15 @@ impl Compiler {
     ) -> Result<String> {
         let unit = &units[index];
         let metadata =
-            |index: usize| self.scratch().join(format!("lib{}-{index}.rmeta", units[index].name));
+            |index: usize| self.scratch.join(format!("lib{}-{index}.rmeta", units[index].name));
         // The lints look forward, so a newer library is read as the older edition.
         let (older, newer) = (unit.edition.min(flags.edition), unit.edition.max(flags.edition));
         let mut command = self.command();
         command.args(self.place_alone("linted", text)?).arg("-o").arg(metadata(index));
-        command.args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"]);
+        command.args(["--crate-type=lib", "--emit=metadata"]);
         command.args([format!("--crate-name={}", unit.name), format!("-Cmetadata={index}")]);
         command.arg(format!("--edition={older}")).arg("-Cdebug-assertions=no");
-        command.arg("-L").arg(self.scratch()).args(flags.provided.arguments());
+        command.arg("-L").arg(&self.scratch).args(flags.provided.arguments());
         for (name, dependency) in &unit.dependencies {
             if units[*dependency].is_provided {
                 command.args(flags.provided.externs(*dependency, name));
@@ -104,7 +103,7 @@ impl Compiler {
         let lints = LINTS.iter().filter(|(_, edition, _)| older < *edition && *edition <= newer);
         command.args(lints.map(|(name, ..)| format!("--force-warn={name}")));
 
-        let rustc = process::capture(command)?;
+        let rustc = run_leniently(command)?;
         if !rustc.succeeded() {
             let messages = self.blame_source(diagnostics::parse(&rustc.stderr))?;
             return Ok(format!("!{}", diagnostics::errors(&messages)));

@@ -51,6 +51,7 @@ pub struct Compiler {
     identity: String,
     environment: Vec<(String, OsString)>,
     cache: Cache,
+    /// A folder that lasts as long as this run.
     scratch: PathBuf,
 }
 
@@ -100,12 +101,7 @@ impl Compiler {
         self.identity.split_whitespace().take(2).collect::<Vec<_>>().join(" ")
     }
 
-    /// A folder that lasts as long as this run.
-    fn scratch(&self) -> &Path {
-        &self.scratch
-    }
-
-    /// A call of the compiler, for `diagnose`.
+    /// A call of the compiler, for `read_diagnosis`.
     fn command(&self) -> Command {
         let mut command = self.isolated(&self.program);
         command.arg("--error-format=json");
@@ -117,7 +113,7 @@ impl Compiler {
         let mut command = self.command();
         command.arg(&unit.root).args(JUDGES_CONDITIONS).envs(&unit.environment);
         command.arg(format!("--crate-name={}", unit.name));
-        command.arg("-L").arg(self.scratch()).args(flags.provided.arguments());
+        command.arg("-L").arg(&self.scratch).args(flags.provided.arguments());
         command.args(unit.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
         command
     }
@@ -125,15 +121,11 @@ impl Compiler {
     fn isolated(&self, program: &OsStr) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(self.environment.clone());
-        command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, self.scratch());
+        command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, &self.scratch);
         command
     }
 
-    /// Whether `command` succeeded, and what it said.
-    fn diagnose(&self, command: Command) -> Result<(bool, Vec<Message>)> {
-        self.read_diagnosis(&process::capture(command)?)
-    }
-
+    /// Whether a call of the compiler succeeded, and what it said.
     fn read_diagnosis(&self, captured: &Captured) -> Result<(bool, Vec<Message>)> {
         let messages = diagnostics::parse(&captured.stderr);
         match captured.exit {
@@ -174,7 +166,7 @@ impl Compiler {
     /// A file with the unoptimised LLVM IR of a bundle, under the judge's conditions.
     pub fn llvm_ir(&self, source: &str, flags: &Flags) -> Result<Built> {
         let name = format!("{:x}", self.key(&(source, flags)));
-        let output = self.scratch().join(format!("{name}.ll"));
+        let output = self.scratch.join(format!("{name}.ll"));
         if !output.exists() {
             let mut command = self.command();
             command.args(flags.arguments()).args(self.place_alone(&name, source)?);
@@ -191,7 +183,7 @@ impl Compiler {
         let program = self.program_path(name);
         let mut command = self.command();
         command.args(flags).args(self.place_alone(name, source)?).arg("-o").arg(&program);
-        let (succeeded, messages) = self.diagnose(command)?;
+        let (succeeded, messages) = self.read_diagnosis(&process::capture(command)?)?;
         Ok(if succeeded { Ok(program) } else { Err(messages) })
     }
 
@@ -223,12 +215,12 @@ impl Compiler {
     }
 
     fn program_path(&self, name: &str) -> PathBuf {
-        self.scratch().join(format!("{name}.program{}", std::env::consts::EXE_SUFFIX))
+        self.scratch.join(format!("{name}.program{}", std::env::consts::EXE_SUFFIX))
     }
 
     /// Writes `source` into a folder of its own, and returns the arguments that name it.
     fn place_alone(&self, folder_name: &str, source: &str) -> Result<[OsString; 2]> {
-        let folder = self.scratch().join(format!("{folder_name}.source"));
+        let folder = self.scratch.join(format!("{folder_name}.source"));
         let path = folder.join(SOURCE_NAME);
         files::create_folder(&folder)?;
         fs::write(&path, source).context("write", &path)?;

@@ -19,7 +19,7 @@ impl Compiler {
     ) -> Option<Vec<Message>> {
         let (name, inputs) = (format!("{name}.msrv"), (source, flags, version));
         let log = self.recall(&name, &inputs).or_else(|| {
-            let folder = self.scratch();
+            let folder = &self.scratch;
             fs::write(folder.join("clippy.toml"), format!("msrv = {version:?}")).ok()?;
             let mut command = self.isolated("clippy-driver".as_ref());
             command.args(self.place_alone(&name, source).ok()?).args(flags.arguments());

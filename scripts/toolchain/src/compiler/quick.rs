@@ -103,7 +103,7 @@ impl QuickBuild<'_> {
             0 => (format!("{}.quick", self.name), format!("{stem}{EXE_SUFFIX}"), self.stack),
             _ => (format!("{}.{variant:x}", unit.package), format!("lib{stem}.rlib"), 0),
         };
-        let (log_name, output) = (format!("{name}.log"), compiler.scratch().join(file_name));
+        let (log_name, output) = (format!("{name}.log"), compiler.scratch.join(file_name));
         let settings = (variant, unit.edition, &unit.environment, stack);
         let key_of = |log: &str| compiler.key(&(settings, dependency_keys, sources_in(log)));
 
@@ -114,12 +114,12 @@ impl QuickBuild<'_> {
             }
         }
         command.args(["--emit=link,dep-info", &format!("-Cextra-filename=-{variant:x}")]);
-        command.arg("--out-dir").arg(compiler.scratch());
+        command.arg("--out-dir").arg(&compiler.scratch);
         let rustc = if index == 0 { process::capture(command)? } else { run_leniently(command)? };
         if !rustc.succeeded() {
             return Ok(Compiled { file: None, messages: diagnostics::parse(&rustc.stderr) });
         }
-        let list = compiler.scratch().join(format!("{stem}.d"));
+        let list = compiler.scratch.join(format!("{stem}.d"));
         let log = fs::read_to_string(&list).context("read", &list)? + &rustc.stderr;
         let key = key_of(&log);
         if self.sources.changed().is_none() {
