@@ -47,5 +47,6 @@ fn the_recipe_for_named_files_works() {
         Sandbox::with_cp_io(&solved.replace("cp_io::run(solve);", example("let mut input")));
     sandbox.add_keys("input-file = \"input.txt\"\noutput-file = \"output.txt\"");
     sandbox.test("case", "6", "7");
-    sandbox.run(&["judge"]).expect(0, &["app: AC"]);
+    sandbox.run(&["judge"]).expect(0, &["app: AC"]).without("warning");
+    assert!(!sandbox.read("target/bundles/app.rs").contains("Fixed"));
 }

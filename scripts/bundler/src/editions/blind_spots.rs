@@ -13,7 +13,8 @@ use super::{if_let, BIND_FIELD, BIND_TAIL, FORMAT_PANIC, NAME_ITERATOR};
 use crate::link::{Linker, Patches};
 use crate::resolve::{MentionKind, Node};
 use crate::syntax::{
-    is_member, split_at_commas, try_walk, At, Group, GroupKind, ItemKind, Token, Tokens, Visit,
+    is_member, split_at_commas, try_walk, At, Group, GroupKind, ItemKind, Token, TokenKind, Tokens,
+    Visit,
 };
 use crate::{CrateId, Refusal, TokenId};
 
@@ -150,8 +151,6 @@ fn statement<'a>(at: &'a Visit) -> &'a [Token] {
 
 /// Whether a closure starts here that takes apart a variable from outside.
 fn captures_part(bar: &Visit) -> bool {
-    let is_bare =
-        matches!(bar.behind(1), "" | "return" | "," | ";" | "=" | "=>" | ":" | "&" | "mut");
     let parameters = bar.tokens[bar.index + 1..].split(|token| token.text == "|").next();
     let mut takes_part = |at: At| {
         let is_variable = at.token().is_name() || at.text() == "self";
@@ -161,16 +160,42 @@ fn captures_part(bar: &Visit) -> bool {
         let is_matched = matches!((at.behind(1), at.ahead(1)), ("=" | "match", ";" | "{"));
         is_variable && !is_member(at.tokens, at.index) && !is_parameter && (has_field || is_matched)
     };
-    (is_bare || bar.behind(1) == "move") && statement(bar).any(&mut takes_part)
+    opens_closure(bar.tokens, bar.index) && statement(bar).any(&mut takes_part)
 }
 
-/// Whether the block at hand is a part of a longer expression.
+/// Whether the `|` at `index` has no operand in front of it.
+fn opens_closure(tokens: &[Token], index: usize) -> bool {
+    let previous = tokens.behind(index, 1);
+    matches!(previous, "" | "return" | "move" | "," | ";" | "=" | "=>" | ":" | "&" | "mut")
+}
+
+/// Whether the block at hand is a part of a longer expression. After a sign it is, unless it is
+/// surely a statement, the body of an item, a closure or an arm, or all that is assigned.
 fn is_operand(at: &Visit) -> bool {
-    match at.behind(1 + usize::from(at.behind(1) == "unsafe")) {
-        "" | "," => matches!(at.delimiter, "(" | "[") || matches!(at.ahead(1), "." | "?"),
-        "=" => !matches!(at.ahead(1), "" | ";"),
-        "match" | "if" | "in" | "&" | "*" | "+" | "-" | "/" | "%" | "^" | "<" => true,
-        _ => false,
+    let start = at.index - usize::from(at.behind(1) == "unsafe");
+    let goes_on = matches!(at.ahead(1), "." | "?");
+    let Some((previous, earlier)) = at.tokens[..start].split_last() else {
+        return goes_on || matches!(at.delimiter, "(" | "[");
+    };
+    let is_spaced = !previous.before.is_empty();
+    let is_sign = |token: &Token| token.kind == TokenKind::Punct && token.group.is_none();
+    match previous.text {
+        "match" | "if" | "in" | "mut" => true,
+        "," => goes_on || matches!(at.delimiter, "(" | "["),
+        ";" | "{" | "=>" => goes_on,
+        "=" if is_spaced || !earlier.last().is_some_and(is_sign) => {
+            !matches!(at.ahead(1), "" | ";")
+        }
+        "|" => {
+            let other = earlier.iter().rposition(|token| token.text == "|");
+            !other.is_some_and(|index| index + 1 == earlier.len() || opens_closure(earlier, index))
+        }
+        ">" => {
+            is_spaced
+                || !earlier.iter().rev().take_while(|it| it.text != ";").any(|it| it.text == "<")
+        }
+        "::" | "?" => false,
+        _ => is_sign(previous) && earlier.behind(earlier.len(), 1) != "->",
     }
 }
 
@@ -209,6 +234,40 @@ mod tests {
             calling(rule, "").whole().has(rule);
             let refusal = calling(rule, trigger).refusal();
             assert!(refusal.contains(remedy), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn a_borrow_that_ends_a_block_is_refused_wherever_the_block_is_an_operand() {
+        let library = |body: &str| {
+            let body = body.replace("BLOCK", "{ *c.borrow() }");
+            let library =
+                format!("use std::cell::{{Ref, RefCell}}; pub fn f(c: RefCell<Ref>) {{ {body} }}");
+            let mut crates = Crates::with_library("fn main() { lib::f() }", &library);
+            crates.units[0].edition = 2024;
+            crates
+        };
+        for body in [
+            "let x = 1 | BLOCK | g();",
+            "let x = S { a: BLOCK, b: g() };",
+            "let x = a > BLOCK && g();",
+            "let x = a>>BLOCK + g();",
+            "let x = !BLOCK & g();",
+            "let x = 0..BLOCK + g();",
+            "x += BLOCK;",
+            "h(&mut BLOCK, g());",
+            "g(); BLOCK.h(g());",
+        ] {
+            assert!(library(body).refusal().contains("give the block's last value"), "{body}");
+        }
+        for body in [
+            "let x: Vec<u8> = BLOCK;",
+            "h(|a, b| BLOCK, move || BLOCK);",
+            "if a > b BLOCK else BLOCK;",
+            "match a { 1 => BLOCK _ => BLOCK };",
+            "fn g() -> Vec<Vec<u8>> BLOCK fn h() -> ! BLOCK g();",
+        ] {
+            library(body).whole().has("c.borrow()");
         }
     }
 

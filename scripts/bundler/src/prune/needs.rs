@@ -123,5 +123,8 @@ impl Planner<'_> {
 
 fn is_global(node: &Node) -> bool {
     let is_marked = |attribute: &&[Token]| GLOBAL_ATTRIBUTES.iter().any(|name| attribute.has(name));
-    node.kind == ItemKind::Value && node.attributes().iter().any(is_marked)
+    match node.kind {
+        ItemKind::Value => node.attributes().iter().any(is_marked),
+        kind => kind == ItemKind::MacroCall && node.name == "global_asm",
+    }
 }
