@@ -38,8 +38,14 @@ impl Linker<'_> {
                 unlinted_until = unlinted_until.max(at.token().last_id());
             }
             let is_unlinted = at.within.rules && id < unlinted_until;
-            if at.within.matcher || !self.used.has_token(id) {
-                return Ok(());
+            // `load` has escaped a new keyword, which another crate's call would not do.
+            let is_escaped = is_unlinted && at.text().starts_with("r#") && at.behind(1) != "$";
+            match (self.used.has_token(id), at.within.matcher) {
+                (true, true) if is_escaped => {
+                    return Err(graph.refuse_change(krate, origin, "match on another word"));
+                }
+                (true, false) => {}
+                _ => return Ok(()),
             }
             let of_2021 = change_of_2021(at, &drops, is_unlinted).filter(|_| crosses_2021);
             let of_2024 = change_of_2024(at, &drops, is_unlinted).filter(|_| crosses_2024);
@@ -134,11 +140,14 @@ fn change_of_2024(at: &Visit, drops: &Drops, is_unlinted: bool) -> Option<&'stat
             let block = at.tokens[at.index].inner();
             // The lint compares the last value with the block's variables, but passes over an `Rc`.
             let hides_rc = drops.counts_references && drops.may_be_given_destructor;
-            let is_in_doubt = is_operand(at)
-                || is_unlinted && at.index == 0
-                || (is_unlinted || hides_rc) && block.has("let");
+            let is_missed =
+                is_unlinted && at.index == 0 || (is_unlinted || hides_rc) && block.has("let");
             let tail = block.rsplit(|token| token.text == ";").next()?;
-            (is_in_doubt && drops.makes_guard(tail)).then_some(BIND_TAIL)
+            let is_changed = match is_operand(at) {
+                true => drops.may_borrow_guard(tail),
+                false => is_missed && drops.makes_guard(tail),
+            };
+            is_changed.then_some(BIND_TAIL)
         }
         _ => None,
     }
@@ -269,6 +278,13 @@ mod tests {
         ] {
             library(body).whole().has("c.borrow()");
         }
+    }
+
+    #[test]
+    fn a_writer_of_the_programs_own_has_a_drop_that_can_be_seen() {
+        let rule = "() => { if let A = b() {} else {}; }";
+        calling(rule, "").whole().has("if let A");
+        calling(rule, "cp_io::Writer::new(file);").whole().has("match b()");
     }
 
     #[test]

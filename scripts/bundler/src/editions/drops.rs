@@ -8,7 +8,7 @@
 //! A guard is a value whose drop can be seen. Without types, it is known by the names that make it.
 
 use crate::resolve::Node;
-use crate::syntax::{ItemKind, Name, Token, Tokens};
+use crate::syntax::{At, ItemKind, Name, Token, Tokens};
 use crate::{CrateId, Graph, Subset, SOLUTION};
 
 /// Parts of std, each with the names that get a guard from it.
@@ -36,7 +36,7 @@ pub struct Drops {
 impl Drops {
     /// As they concern the code of one library.
     pub fn new(graph: &Graph, used: &Subset, library: CrateId) -> Self {
-        // The one `Drop` of `cp-io` is on a writer that it only lends out.
+        // The one `Drop` of `cp-io` counts only for a writer that the program makes itself.
         let ids = graph.select(&|id| used.nodes[id] && graph.unit(graph[id].krate).name != "cp_io");
         let mut nodes: Vec<&Node> = ids.iter().map(|&id| &graph[id]).collect();
         let has = |word| nodes.iter().any(|node| node.mentions_word(word));
@@ -58,6 +58,10 @@ impl Drops {
         }
 
         for node in &nodes {
+            if node.mentions.iter().any(|mention| mention.path.ends_with(&["Writer", "new"])) {
+                drops.guards.push("Writer");
+                drops.may_be_given_destructor |= graph.unit(library).name != "cp_io";
+            }
             let Some(header) = node.impl_header() else { continue };
             if header.trait_part.has("Drop") {
                 drops.guards.extend(header.type_head().last().map(Token::name));
@@ -87,6 +91,15 @@ impl Drops {
 
     pub fn makes_guard(&self, code: &[Token]) -> bool {
         code.any(&mut |at| self.guards.contains(&at.token().name()))
+    }
+
+    /// Also by no name: a closure or a generic `clone` may give any value that code then borrows.
+    pub fn may_borrow_guard(&self, code: &[Token]) -> bool {
+        let mut borrows_result = |at: At| {
+            let is_used_on = matches!(at.ahead(1), "." | "[" | "=" | "<" | ">" | "!");
+            matches!(at.text(), "(" | "[") && (is_used_on || at.tokens[..at.index].has("&"))
+        };
+        self.makes_guard(code) || self.may_be_given_destructor && code.any(&mut borrows_result)
     }
 }
 

@@ -78,6 +78,7 @@ impl Bundle<'_> {
                 "array_into_iter" | "boxed_slice_into_iter" => NAME_ITERATOR,
                 "non_fmt_panics" => FORMAT_PANIC,
                 "rust_2021_incompatible_closure_captures" => BIND_FIELD,
+                "rust_2021_prefixes_incompatible_syntax" => "put no word right before a quote",
                 "never_type_fallback_flowing_into_unsafe" => "write out the type `()`",
                 _ => "call the method by its trait's name",
             };

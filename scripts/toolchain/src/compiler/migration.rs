@@ -8,11 +8,12 @@ use crate::{Result, Unit};
 
 /// Each lint, the edition that makes the change, and whether rustc's fix for it is taken. Those
 /// are for code that no longer compiles; the others are for code that behaves differently.
-const LINTS: [(&str, u16, bool); 13] = [
+const LINTS: [(&str, u16, bool); 14] = [
     ("array_into_iter", 2021, false),
     ("rust_2021_incompatible_closure_captures", 2021, false),
     ("non_fmt_panics", 2021, false),
     ("rust_2021_prelude_collisions", 2021, false),
+    ("rust_2021_prefixes_incompatible_syntax", 2021, false),
     ("rust_2021_incompatible_or_patterns", 2021, true),
     ("boxed_slice_into_iter", 2024, false),
     ("rust_2024_prelude_collisions", 2024, false),
@@ -54,7 +55,7 @@ impl Compiler {
             units[last].package,
             self.key(&(&builds, flags.edition))
         );
-        let inputs = (libraries, flags);
+        let inputs = (libraries, flags, LINTS);
         let mut reports = self.recall(name, &inputs).unwrap_or_default();
         if reports.is_empty() {
             for (index, &(unit, text)) in libraries.iter().enumerate() {
