@@ -55,7 +55,7 @@ impl Batch {
         }
     }
 
-    /// Ends with the tests that have begun within `budget`, and runs none of them twice.
+    /// Begins only the tests that are likely to end within `budget`, and runs none of them twice.
     pub fn within(self, budget: Duration) -> Self {
         self.shared.queue().deadline = Some(Instant::now() + budget);
         self
@@ -123,8 +123,14 @@ impl Queue {
 impl Shared {
     fn work(&self, jobs: usize) {
         while let Some(index) = self.begin_next(jobs) {
+            let start = Instant::now();
             let result = self.judge.judge(&self.tests[index]);
-            self.queue().results[index] = Some(result);
+            let mut queue = self.queue();
+            queue.results[index] = Some(result);
+            // The next test is likely to take as long.
+            if queue.deadline.is_some_and(|deadline| Instant::now() + start.elapsed() > deadline) {
+                queue.deadline = Some(start);
+            }
             self.has_result.notify_one();
         }
     }

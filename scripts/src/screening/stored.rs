@@ -11,7 +11,7 @@ use crate::build::Job;
 use crate::error::Result;
 use crate::report::{self, Report};
 
-/// No test is begun after this, so that a large set is not run twice.
+/// So that a large set is not run twice.
 const BUDGET: Duration = Duration::from_millis(250);
 
 pub struct Screening<'a> {

@@ -68,15 +68,21 @@ impl QuickBuild<'_> {
     fn command(&self, index: usize) -> Command {
         let mut command = self.compiler.crate_command(&self.units[index], self.flags);
         command.arg(format!("--edition={}", self.units[index].edition));
-        command.args(["-Coverflow-checks=on", "-Cdebuginfo=line-tables-only"]);
+        command.args([
+            "-Coverflow-checks=on",
+            "-Cdebuginfo=line-tables-only",
+            "-Cembed-bitcode=no",
+        ]);
         if index == 0 {
             let mut incremental = OsString::from("-Cincremental=");
             incremental.push(self.compiler.cache.folder(&format!("{}.incremental", self.name)));
             command.arg("-Copt-level=1").arg(incremental).args(stack_flag(self.stack));
+            // That builds about a fifth sooner, and runs about a tenth slower.
+            command.arg("-Clto=off");
             // Else rustc waits for `dsymutil`.
             command.args(cfg!(target_os = "macos").then_some("-Csplit-debuginfo=unpacked"));
         } else {
-            command.args(["--crate-type=lib", "-Copt-level=3", "-Cembed-bitcode=no"]);
+            command.args(["--crate-type=lib", "-Copt-level=3"]);
             // That takes a third less work than the default.
             command.arg("-Ccodegen-units=1");
             command.arg(format!("-Cmetadata={:x}", self.variant(index)));
