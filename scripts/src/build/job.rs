@@ -5,7 +5,6 @@ use cp_system::{bail, Snapshot};
 use cp_toolchain::{Compiler, Flags, Provided, Target, Unit};
 
 use super::local_compiler;
-use super::survey::Survey;
 use crate::console;
 use crate::error::Result;
 use crate::problem::Problem;
@@ -24,7 +23,6 @@ pub struct Job<'a> {
     /// Whether that is the online judge's, and not only the package's `rust-version`.
     pub is_version_sure: bool,
     pub sources: &'a Snapshot,
-    pub survey: Survey,
 }
 
 impl<'a> Job<'a> {
@@ -52,7 +50,6 @@ impl<'a> Job<'a> {
             Some(minor) => Some(format!("1.{minor}")),
             None => problem.package.rust_version.clone(),
         };
-        job.survey = job.with_bundle(|bundle| Ok(Survey::of(bundle)))?;
         Ok(job)
     }
 
@@ -93,7 +90,6 @@ impl<'a> Job<'a> {
             rust_version: None,
             is_version_sure: false,
             sources,
-            survey: Survey::default(),
         })
     }
 }

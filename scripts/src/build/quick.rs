@@ -7,6 +7,7 @@ use cp_system::{files, text};
 use cp_toolchain::diagnostics::{self, Message};
 use cp_toolchain::{Compiled, QuickBuild};
 
+use super::survey::Survey;
 use super::Job;
 use crate::console::Progress;
 use crate::error::{Error, Result};
@@ -31,7 +32,8 @@ impl Quick {
     /// `None` if it does not compile, but the bundle might.
     pub fn build(job: &Job) -> Result<Option<Self>> {
         let _progress = Progress::showing(&format!("{}: compiling", job.name));
-        let Job { compiler, name, units, flags, sources, survey, .. } = job;
+        let Job { compiler, name, units, flags, sources, .. } = job;
+        let survey = Survey::of(job)?;
         let libraries = &survey.libraries;
         let build =
             QuickBuild { compiler, name, units, libraries, flags, stack: job.stack, sources };

@@ -81,7 +81,7 @@ pub fn example(problem: &Problem, referee: Referee) -> Result<Executable> {
             // Cargo can build more than the bundler can read, and then `cp-io` is merely slower.
             let sources = Snapshot::default();
             let job = Job::of_referee(problem, target, &sources);
-            let survey = job.and_then(|job| job.with_bundle(|bundle| Ok(Survey::of(bundle))));
+            let survey = job.and_then(|job| Survey::of(&job));
             Ok(survey.unwrap_or_default().executable(&path))
         }
         Err(messages) => Err(blame(referee, Error::Compile(diagnostics::errors(&messages)))),

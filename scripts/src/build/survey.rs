@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use cp_bundler::{Bundle, Pruning, Recipe};
+use cp_bundler::{Pruning, Recipe};
 use cp_judge::Executable;
+
+use super::Job;
+use crate::error::Result;
 
 #[derive(Default)]
 pub struct Survey {
@@ -17,14 +20,15 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(bundle: &Bundle) -> Self {
-        let used = bundle.print(&Recipe::new(Pruning::Bold));
-        Self {
-            libraries: bundle.libraries(),
-            own_files: bundle.own_files(),
-            has_panic_hook: used.text.contains("set_hook"),
-            is_sole_writer: bundle.is_sole_writer(),
-        }
+    pub fn of(job: &Job) -> Result<Self> {
+        job.with_bundle(|bundle| {
+            Ok(Self {
+                libraries: bundle.libraries(),
+                own_files: bundle.own_files(),
+                has_panic_hook: bundle.print(&Recipe::new(Pruning::Bold)).text.contains("set_hook"),
+                is_sole_writer: bundle.is_sole_writer(),
+            })
+        })
     }
 
     /// For a build that is no bundle, and so has to be told when `cp-io` may buffer.
