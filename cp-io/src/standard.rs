@@ -41,7 +41,7 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
         output.pending = Pending::new(0);
     }
     let solved = solve(&mut Reader::new(Input(twin(&output.pending))), &mut output);
-    if let Err(error) = solved.and(output.flush_and_report()) {
+    if let Err(error) = solved.and(output.try_flush()) {
         if let Some(caller) = error.1 {
             eprintln!("a read failed at {caller}");
         }
@@ -71,7 +71,7 @@ extern "C" fn at_exit() {
     let Some(held) = HELD.get() else { return };
     // Windows first kills the other threads, so a lock that one of them holds would never open.
     if !cfg!(windows) || held.sent.try_lock().is_ok() {
-        drop(held.send(&mut stdout(), &[]));
+        drop(held.send(&mut stdout()));
     }
 }
 

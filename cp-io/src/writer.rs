@@ -11,7 +11,7 @@ const ROOM: usize = 64;
 
 /// Collects output and writes it to a stream in large pieces.
 ///
-/// Printing returns no result. The first failed write is remembered, and [`run`](crate::run) or
+/// Printing returns no result. A failed write is remembered, and [`run`](crate::run) or
 /// [`finish`](Self::finish) reports it. Dropping a writer flushes it.
 pub struct Writer<'a> {
     pub(super) stream: Box<dyn Write + 'a>,
@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
 
     /// Sends everything printed so far.
     pub fn flush(&mut self) {
-        self.send(&[]);
+        let _ = self.try_flush();
     }
 
     /// Flushes, and reports the first write that failed.
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
     /// assert!(output.finish().is_err());
     /// ```
     pub fn finish(mut self) -> Result {
-        self.flush_and_report()
+        self.try_flush()
     }
 
     /// Flushes and ends the program, for an answer that is found deep in a recursion. The exit code
@@ -128,18 +128,22 @@ impl<'a> Writer<'a> {
     /// });
     /// ```
     pub fn exit(&mut self) -> ! {
-        if let Err(error) = self.flush_and_report() {
+        if let Err(error) = self.try_flush() {
             eprintln!("{error}");
             std::process::exit(1);
         }
         std::process::exit(0)
     }
 
-    pub(super) fn flush_and_report(&mut self) -> Result {
-        match &*self.pending.send(&mut *self.stream, &[]) {
-            Ok(_) => Ok(()),
-            Err(failure) => Err(Error(format!("cannot write the output: {failure}"), None)),
+    pub(super) fn try_flush(&mut self) -> Result {
+        // The lock is still held while the buffer starts over.
+        let mut sent = self.pending.send(&mut *self.stream);
+        if let Err(failure) = &*sent {
+            return Err(Error(format!("cannot write the output: {failure}"), None));
         }
+        *sent = Ok(0);
+        self.pending.length.store(0, Release);
+        Ok(())
     }
 
     /// Prints a number. `write` puts it in `ROOM` bytes, and gives its length.
@@ -164,12 +168,14 @@ impl<'a> Writer<'a> {
         true
     }
 
+    /// Sends what is pending, and then `last`, which so needs no copy however long it is.
     #[cold]
     fn send(&mut self, last: &[u8]) {
-        // The lock is still held while the buffer starts over.
-        if let Ok(sent) = &mut *self.pending.send(&mut *self.stream, last) {
-            *sent = 0;
-            self.pending.length.store(0, Release);
+        // With no buffer, the lock alone would make a piece slower than `print!`'s.
+        if self.pending.cells.is_empty() || self.try_flush().is_ok() {
+            if let Err(failure) = self.stream.write_all(last) {
+                *self.pending.sent.lock().unwrap() = Err(failure);
+            }
         }
     }
 }
@@ -200,7 +206,7 @@ pub struct Pending {
     /// The first `length` are in use.
     cells: Vec<Cell<u8>>,
     length: AtomicUsize,
-    /// How many are sent, or the first write that failed. Whoever sends holds this lock.
+    /// How many are sent, or the write that failed. Whoever sends these cells holds this lock.
     pub sent: Mutex<io::Result<usize>>,
 }
 
@@ -215,17 +221,14 @@ impl Pending {
         Arc::new(Self { cells, length: 0.into(), sent: Ok(0).into() })
     }
 
-    /// Sends what is pending, and then `last`, which so needs no copy however long it is. If `last`
-    /// is empty, the stream is flushed instead. Nothing is sent after a failure.
-    pub fn send(&self, stream: &mut dyn Write, last: &[u8]) -> MutexGuard<'_, io::Result<usize>> {
+    /// Sends what is pending and flushes the stream, unless a write has failed.
+    pub fn send(&self, stream: &mut dyn Write) -> MutexGuard<'_, io::Result<usize>> {
         let mut sent = self.sent.lock().unwrap();
         let Ok(start) = *sent else { return sent };
         let end = self.length.load(Acquire);
         // SAFETY: a `Cell<u8>` is a byte, and nothing writes to these while the lock is held.
         let held = unsafe { slice::from_raw_parts(self.cells.as_ptr().cast(), end) };
-        *sent = if start < end { stream.write_all(&held[start..]) } else { Ok(()) }
-            .and_then(|()| if last.is_empty() { stream.flush() } else { stream.write_all(last) })
-            .map(|()| end);
+        *sent = stream.write_all(&held[start..]).and_then(|()| stream.flush()).map(|()| end);
         sent
     }
 }
