@@ -148,14 +148,14 @@ fn an_order_that_differs_between_builds_is_noted() {
     sandbox.run(&["judge"]).expect(0, &["app: AC", "different outputs on case", "HashMap"]);
 }
 
-/// Each run of the quick build leaves a mark, and takes longer than the budget.
+/// Each run of the quick build leaves a mark, and takes over half the budget.
 fn slow_summing() -> Sandbox {
     let sandbox = Sandbox::new();
     let body = format!(
         "if file!().ends_with(\"main.rs\") {{
             let marks = {:?};
             std::fs::write(marks, std::fs::read_to_string(marks).unwrap() + \"x\").unwrap();
-            std::thread::sleep(std::time::Duration::from_millis(300));
+            std::thread::sleep(std::time::Duration::from_millis(130));
         }}
         print!(\"{{}}\", v[0] + v[1]);",
         sandbox.root.join("marks")
