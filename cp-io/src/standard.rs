@@ -9,7 +9,7 @@
 use std::io::{self, stdin, stdout, Read};
 use std::{process::exit, sync::Arc, sync::OnceLock};
 
-use super::{writer::Pending, Reader, Result, Writer};
+use super::{writer::Pending, *};
 
 /// The sole writer's output. A second `run` finds this taken, and gets no buffer.
 static HELD: OnceLock<Arc<Pending>> = OnceLock::new();
@@ -34,7 +34,7 @@ thread_local!(static _LAST_WRITER: Writer<'static> = twin(HELD.get().unwrap()));
 /// ```
 pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result) {
     let mut output = Writer::new(stdout());
-    if super::is_sole_writer() && HELD.set(output.pending.clone()).is_ok() {
+    if is_sole_writer() && HELD.set(output.pending.clone()).is_ok() {
         #[cfg(not(target_os = "linux"))]
         _LAST_WRITER.with(|_| {});
     } else {

@@ -3,7 +3,7 @@
 use std::sync::{atomic::AtomicUsize, atomic::Ordering::*, Arc, Mutex, MutexGuard};
 use std::{cell::Cell, io, io::Write, slice};
 
-use super::{Error, Print, Result};
+use super::*;
 
 const CAPACITY: usize = 1 << 16;
 /// Enough for two numbers, and for the bytes that printing writes beyond their end.
@@ -11,7 +11,7 @@ const ROOM: usize = 64;
 
 /// Collects output and writes it to a stream in large pieces.
 ///
-/// Printing returns no result. A failed write is remembered, and [`run`](crate::run) or
+/// Printing returns no result. The first failed write is remembered, and [`run`] or
 /// [`finish`](Self::finish) reports it. Dropping a writer flushes it.
 pub struct Writer<'a> {
     pub(super) stream: Box<dyn Write + 'a>,
@@ -94,8 +94,7 @@ impl<'a> Writer<'a> {
             Pieces(self).write_fmt(arguments)
         };
         if let Err(failure) = written {
-            let mut sent = self.pending.sent.lock().unwrap();
-            if sent.is_ok() {
+            if let sent @ Ok(_) = &mut *self.pending.sent.lock().unwrap() {
                 *sent = Err(failure);
             }
         }
@@ -137,13 +136,14 @@ impl<'a> Writer<'a> {
 
     pub(super) fn try_flush(&mut self) -> Result {
         // The lock is still held while the buffer starts over.
-        let mut sent = self.pending.send(&mut *self.stream);
-        if let Err(failure) = &*sent {
-            return Err(Error(format!("cannot write the output: {failure}"), None));
+        match &mut *self.pending.send(&mut self.stream) {
+            Ok(sent) => {
+                *sent = 0;
+                self.pending.length.store(0, Release);
+                Ok(())
+            }
+            Err(failure) => Err(Error(format!("cannot write the output: {failure}"), None)),
         }
-        *sent = Ok(0);
-        self.pending.length.store(0, Release);
-        Ok(())
     }
 
     /// Prints a number. `write` puts it in `ROOM` bytes, and gives its length.
@@ -174,7 +174,9 @@ impl<'a> Writer<'a> {
         // With no buffer, the lock alone would make a piece slower than `print!`'s.
         if self.pending.cells.is_empty() || self.try_flush().is_ok() {
             if let Err(failure) = self.stream.write_all(last) {
-                *self.pending.sent.lock().unwrap() = Err(failure);
+                if let sent @ Ok(_) = &mut *self.pending.sent.lock().unwrap() {
+                    *sent = Err(failure);
+                }
             }
         }
     }
@@ -206,7 +208,7 @@ pub struct Pending {
     /// The first `length` are in use.
     cells: Vec<Cell<u8>>,
     length: AtomicUsize,
-    /// How many are sent, or the write that failed. Whoever sends these cells holds this lock.
+    /// How many are sent, or the first write that failed. Whoever sends cells holds this lock.
     pub sent: Mutex<io::Result<usize>>,
 }
 
@@ -230,5 +232,32 @@ impl Pending {
         let held = unsafe { slice::from_raw_parts(self.cells.as_ptr().cast(), end) };
         *sent = stream.write_all(&held[start..]).and_then(|()| stream.flush()).map(|()| end);
         sent
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each write fails, with its own bytes as the message.
+    struct Echo;
+
+    impl Write for Echo {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            Err(io::Error::other(String::from_utf8_lossy(bytes)))
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_writer_with_no_buffer_reports_its_first_failure() {
+        let mut output = Writer { stream: Box::new(Echo), pending: Pending::new(0) };
+        output.print("first");
+        output.print("second");
+        write!(output, "third");
+        assert_eq!(output.finish().unwrap_err().to_string(), "cannot write the output: first");
     }
 }
