@@ -18,11 +18,17 @@ fn local_rust() -> u32 {
     version.split('.').nth(1).unwrap().parse().unwrap()
 }
 
+/// Else rustup may offer a newer compiler.
+fn judged_by_local_rust(sandbox: &Sandbox, problem: &str) -> Run {
+    Run::of(sandbox.scripts(&["judge", problem]).env("RUSTC", "rustc"))
+}
+
 #[test]
 fn the_sites_edition_counts_unless_a_key_overrides_it() {
     let atcoder = "url = \"https://atcoder.jp/contests/abc300/tasks/abc300_a\"";
     if local_rust() < 88 {
-        on_site(atcoder, GEN).run(&["judge"]).expect(2, &["rustup toolchain install 1.89"]);
+        let verdict = judged_by_local_rust(&on_site(atcoder, LET_CHAIN), "app");
+        verdict.expect(if local_rust() < 85 { 2 } else { 1 }, &["rustup toolchain install 1.89"]);
         return;
     }
     let refused =
@@ -57,9 +63,9 @@ fn a_new_problem_of_a_2024_site_builds_with_cargo_too() {
     sandbox.run(&["new-problem", "atcoder/abc300/a"]).expect(0, &[]);
     sandbox.write("judge-data/atcoder-abc300-a/sample-1.out", "3");
     sandbox.write("atcoder/abc300/a/src/main.rs", LET_CHAIN);
-    let judged = sandbox.run(&["judge", "atcoder/abc300/a"]);
-    if local_rust() < 85 {
-        judged.expect(2, &["rustup toolchain install 1.89"]);
+    let judged = judged_by_local_rust(&sandbox, "atcoder/abc300/a");
+    if local_rust() < 88 {
+        judged.expect(if local_rust() < 85 { 2 } else { 1 }, &["rustup toolchain install 1.89"]);
     } else {
         judged.expect(0, &["AC", "by the rules of atcoder"]);
         assert_eq!(sandbox.cargo(&["run", "--package=atcoder-abc300-a"]).stdout, "3");
@@ -233,6 +239,40 @@ fn ended_threads_hide_no_memory_and_take_none() {
             let run = on_site("site = \"codeforces\"", &source).run(&["judge", "--all"]);
             run.expect(i32::from(verdict != "AC"), &[verdict]);
         }
+    }
+}
+
+/// Rust links with GNU ld before 1.90, and on Arm. Unlike lld, it goes by the order of its inputs.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_threads_stack_is_spared_under_gnu_ld_too() {
+    let source = "fn main() {
+        let mebibytes: usize = std::io::read_to_string(std::io::stdin()).unwrap().parse().unwrap();
+        let work = move || drop(std::hint::black_box(vec![0u8; mebibytes << 20]));
+        std::thread::Builder::new().stack_size(512 << 20).spawn(work).unwrap().join().unwrap();
+        print!(\"3\")
+    }";
+    let sandbox = on_site("site = \"codeforces\"", source);
+    let rustc = sandbox.script("with-gnu-ld", "exec rustc \"$@\" -Clink-arg=-fuse-ld=bfd");
+    for (mebibytes, verdict) in [("200", "AC"), ("300", "MLE")] {
+        sandbox.test("case", mebibytes, "3");
+        for arguments in [&["judge"][..], &["judge", "--all"]] {
+            let run = Run::of(sandbox.scripts(arguments).env("RUSTC", &rustc));
+            run.expect(i32::from(verdict != "AC"), &[&format!("app: {verdict}")]);
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_linker_that_refuses_our_own_flags_is_no_compile_error() {
+    let sandbox = on_site("site = \"codeforces\"", "fn main() { print!(\"3\") }");
+    let refusing = "case \"$*\" in *--wrap=*) set -- \"$@\" -Clink-arg=-Wl,--unheard-of ;; esac
+        exec rustc \"$@\"";
+    let rustc = sandbox.script("refusing", refusing);
+    for command in ["judge", "bundle"] {
+        let run = Run::of(sandbox.scripts(&[command]).env("RUSTC", &rustc));
+        run.expect(2, &["does not work as a compiler here", "--unheard-of"]).without("app: CE");
     }
 }
 

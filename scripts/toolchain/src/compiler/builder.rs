@@ -175,9 +175,8 @@ impl Builder<'_> {
         command.args([format!("-Cmetadata={variant}"), format!("-Cextra-filename=-{variant}")]);
         command.args([with_path("--out-dir=", &folder), with_path("-Ldependency=", &folder)]);
         command.args(prebuilt.search_paths());
-        if index == 0 {
-            command.args(compiler.link_flags(self.limits)?);
-        }
+        let link_flags = if index == 0 { compiler.link_flags(self.limits)? } else { Vec::new() };
+        command.args(&link_flags);
         for (name, used) in self.dependencies(index) {
             let files = artifacts[*used].iter().flat_map(|artifact| &artifact.files);
             command.args(files.map(|file| with_path(&format!("--extern={name}="), file)));
@@ -185,7 +184,7 @@ impl Builder<'_> {
         let start = SystemTime::now();
         let messages = match self.run_rustc(index, command, &stem)? {
             Ok(messages) => messages,
-            Err(errors) => return compiler.blame_source(errors).map(Err),
+            Err(errors) => return compiler.blame_source(errors, &link_flags).map(Err),
         };
         let list = folder.join(format!("{stem}.d"));
         let list = fs::read_to_string(&list).context("read", &list)?;

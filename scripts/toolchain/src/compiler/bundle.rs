@@ -57,9 +57,10 @@ impl Compiler {
         if self.cache.fetch(name, &|_| key, Some(&program)).is_none() {
             let mut arguments = flags.arguments();
             arguments.push("-O".into());
-            arguments.extend(self.link_flags(limits)?);
+            let link_flags = self.link_flags(limits)?;
+            arguments.extend_from_slice(&link_flags);
             if let Err(errors) = self.link_alone(name, source, &arguments)? {
-                return self.blame_source(errors).map(Err);
+                return self.blame_source(errors, &link_flags).map(Err);
             }
             self.cache.store(name, key, "", Some(&program));
         }
@@ -112,9 +113,10 @@ impl Compiler {
         errors.iter().all(Message::has_place).then_some(errors)
     }
 
-    /// Compiles a library of the tools' own into an object file.
-    pub(super) fn object(&self, name: &str, source: &str) -> Result<PathBuf> {
-        let (object, key) = (self.scratch.join(format!("{name}.o")), self.key(&source));
+    /// Compiles a library of the tools' own into the scratch folder, and returns the file's name.
+    pub(super) fn object(&self, name: &str, source: &str) -> Result<String> {
+        let file_name = format!("{name}.o");
+        let (object, key) = (self.scratch.join(&file_name), self.key(&source));
         if !object.exists() && self.cache.fetch(name, &|_| key, Some(&object)).is_none() {
             let mut command = self.command();
             command.args([
@@ -130,7 +132,7 @@ impl Compiler {
             }
             self.cache.store(name, key, "", Some(&object));
         }
-        Ok(object)
+        Ok(file_name)
     }
 
     pub(super) fn link_alone(&self, name: &str, source: &str, flags: &[OsString]) -> Result<Built> {

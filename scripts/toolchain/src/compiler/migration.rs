@@ -84,7 +84,8 @@ impl Migration<'_> {
             command.args(krate.lints.iter().map(|lint| format!("--force-warn={lint}")));
             let rustc = run_leniently(command)?;
             let errors = self.compiler.errors_of(&rustc)?;
-            let errors = errors.map(|errors| self.compiler.blame_source(errors)).transpose()?;
+            let errors =
+                errors.map(|errors| self.compiler.blame_source(errors, &[])).transpose()?;
             let is_of_lint = |line: &str| {
                 let message = Json::parse(line).unwrap_or(Json::Null);
                 krate.lints.contains(&message["code"]["code"].text())
@@ -130,7 +131,7 @@ impl Migration<'_> {
             command.args(["-Ccodegen-units=1", "-Cno-prepopulate-passes"]);
             command.args(["-Csymbol-mangling-version=v0", "-Cdebuginfo=line-tables-only"]);
             if let Some(errors) = self.compiler.errors_of(&run_leniently(command)?)? {
-                return self.compiler.blame_source(errors).map(Err);
+                return self.compiler.blame_source(errors, &[]).map(Err);
             }
             let output = self.compiler.scratch.join(build).join(self.stem(krate.unit) + ".ll");
             modules.push(fs::read_to_string(&output).context("read", &output)?);

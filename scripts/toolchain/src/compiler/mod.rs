@@ -175,12 +175,12 @@ impl Compiler {
     /// Gives `errors` back if the source is to blame for them, and not the machine.
     ///
     /// A linker's error has no place, whether the source names an unknown symbol or the disk is
-    /// full. Only in the first case does an empty program build.
-    fn blame_source(&self, errors: Vec<Message>) -> Result<Vec<Message>> {
+    /// full. Only in the first case does an empty program build with the same `link_flags`.
+    fn blame_source(&self, errors: Vec<Message>, link_flags: &[OsString]) -> Result<Vec<Message>> {
         if errors.iter().any(Message::has_place) {
             return Ok(errors);
         }
-        match self.link_alone("empty", "fn main() {}", &[])? {
+        match self.link_alone("empty", "fn main() {}", link_flags)? {
             Ok(_) => Ok(errors),
             Err(errors) => Err(self.broken(diagnostics::errors(&errors))),
         }
@@ -189,11 +189,17 @@ impl Compiler {
     /// What the linker must be told of a program's limits.
     fn link_flags(&self, limits: &Limits) -> Result<Vec<OsString>> {
         let (stack, needs_sparer) = limits.of_linking();
-        let mut arguments = Vec::from_iter(process::stack_link_argument(stack).map(PathBuf::from));
+        let for_linker = |argument: &str| OsString::from(format!("-Clink-arg={argument}"));
+        let mut flags =
+            Vec::from_iter(process::stack_link_argument(stack).map(|it| for_linker(&it)));
         if let Some((source, argument)) = process::STACK_SPARER.filter(|_| needs_sparer) {
-            arguments.extend([self.object("stack-sparer", source)?, argument.into()]);
+            // As a library, it comes before libgcc, which has a `__wrap_pthread_create` of its own.
+            // GNU ld would take that one first, and then refuse ours as a duplicate.
+            let object = self.object("stack-sparer", source)?;
+            flags.push(format!("-lstatic:+verbatim={object}").into());
+            flags.extend([with_path("-Lnative=", &self.scratch), for_linker(argument)]);
         }
-        Ok(arguments.iter().map(|argument| with_path("-Clink-arg=", argument)).collect())
+        Ok(flags)
     }
 
     /// What `remember` was last told under `name`, if `inputs` and the compiler were the same.

@@ -144,6 +144,8 @@ fn build_together(compiler: &Compiler, units: &[Unit], wanted: &[usize]) -> Resu
 /// No flag, wrapper or target in the user's shell or settings reaches this build.
 fn command(compiler: &Compiler, unit: &Unit, folder: &Path) -> Command {
     let (mut command, is_local) = (compiler.isolated(&compiler.cargo), unit.is_local_build);
+    // An older rustc cannot link a procedural macro if this path has a comma, as ours may.
+    command.env_remove("TMPDIR");
     command.env("RUSTC", &compiler.program).env("RUSTC_WRAPPER", "");
     command.env("CARGO_ENCODED_RUSTFLAGS", unit.conditions().join("\x1F"));
     command.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
