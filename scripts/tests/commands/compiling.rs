@@ -121,6 +121,7 @@ fn what_clippy_finds_too_new_is_a_warning_at_the_users_line() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_provided_crate_finds_its_dependencies_in_any_layout_of_cargos() {
     let keys = "provided-crates = [\"lib\"]\n[dependencies]\nlib.path = \"../lib\"";
     for layout in
@@ -132,7 +133,10 @@ fn a_provided_crate_finds_its_dependencies_in_any_layout_of_cargos() {
         sandbox.package("base", "");
         sandbox.write("base/src/lib.rs", "pub fn two() -> u8 { 2 }");
         sandbox.test("case", "-", "3");
-        Run::of(sandbox.scripts(&["judge"]).env("RUSTC_BOOTSTRAP", "1").env(layout, "true"))
+        // The shell's variables do not reach the build, so a stand-in for Cargo sets them.
+        let variables = format!("RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR=true {layout}=true");
+        let cargo = format!("{variables} exec '{}' \"$@\"", env!("CARGO"));
+        Run::of(sandbox.scripts(&["judge"]).env("CARGO", sandbox.script("cargo", &cargo)))
             .expect(0, &["app: AC"])
             .without("overflow checks ran");
     }
