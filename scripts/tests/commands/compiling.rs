@@ -121,7 +121,6 @@ fn what_clippy_finds_too_new_is_a_warning_at_the_users_line() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_provided_crate_finds_its_dependencies_in_any_layout_of_cargos() {
     let keys = "provided-crates = [\"lib\"]\n[dependencies]\nlib.path = \"../lib\"";
     for layout in
@@ -136,7 +135,7 @@ fn a_provided_crate_finds_its_dependencies_in_any_layout_of_cargos() {
         // The shell's variables do not reach the build, so a stand-in for Cargo sets them.
         let variables = format!("RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR=true {layout}=true");
         let cargo = format!("{variables} exec '{}' \"$@\"", env!("CARGO"));
-        Run::of(sandbox.scripts(&["judge"]).env("CARGO", sandbox.script("cargo", &cargo)))
+        judge_with(&sandbox, "CARGO", sandbox.script("cargo", &cargo))
             .expect(0, &["app: AC"])
             .without("overflow checks ran");
     }

@@ -23,12 +23,17 @@ fn judged_by_local_rust(sandbox: &Sandbox, problem: &str) -> Run {
     Run::of(sandbox.scripts(&["judge", problem]).env("RUSTC", "rustc"))
 }
 
+/// Before 1.85 the missing edition stops the run, and from then on the verdict is `CE`.
+#[track_caller]
+fn expect_too_old_for_let_chains(judged: Run) {
+    judged.expect(if local_rust() < 85 { 2 } else { 1 }, &["rustup toolchain install 1.89"]);
+}
+
 #[test]
 fn the_sites_edition_counts_unless_a_key_overrides_it() {
     let atcoder = "url = \"https://atcoder.jp/contests/abc300/tasks/abc300_a\"";
     if local_rust() < 88 {
-        let verdict = judged_by_local_rust(&on_site(atcoder, LET_CHAIN), "app");
-        verdict.expect(if local_rust() < 85 { 2 } else { 1 }, &["rustup toolchain install 1.89"]);
+        expect_too_old_for_let_chains(judged_by_local_rust(&on_site(atcoder, LET_CHAIN), "app"));
         return;
     }
     let refused =
@@ -65,7 +70,7 @@ fn a_new_problem_of_a_2024_site_builds_with_cargo_too() {
     sandbox.write("atcoder/abc300/a/src/main.rs", LET_CHAIN);
     let judged = judged_by_local_rust(&sandbox, "atcoder/abc300/a");
     if local_rust() < 88 {
-        judged.expect(if local_rust() < 85 { 2 } else { 1 }, &["rustup toolchain install 1.89"]);
+        expect_too_old_for_let_chains(judged);
     } else {
         judged.expect(0, &["AC", "by the rules of atcoder"]);
         assert_eq!(sandbox.cargo(&["run", "--package=atcoder-abc300-a"]).stdout, "3");
